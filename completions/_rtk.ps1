@@ -51,6 +51,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('think', 'think', [CompletionResultType]::ParameterValue, 'Append a thought to a lasting log; no model is called')
             [CompletionResult]::new('forge', 'forge', [CompletionResultType]::ParameterValue, 'Hold yourself, an agent or a model to a sequence of steps')
             [CompletionResult]::new('sop', 'sop', [CompletionResultType]::ParameterValue, 'Keep a library of standard operating procedures')
+            [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Keep an agent from stopping while its work fails')
             [CompletionResult]::new('runs', 'runs', [CompletionResultType]::ParameterValue, 'List, show, resume, apply and delete stored runs')
             [CompletionResult]::new('usage', 'usage', [CompletionResultType]::ParameterValue, 'Show the calls, tokens and dollars that you have spent')
             [CompletionResult]::new('setup', 'setup', [CompletionResultType]::ParameterValue, 'Connect a provider: its key, its model and a test')
@@ -62,7 +63,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('config', 'config', [CompletionResultType]::ParameterValue, 'Show and change the settings')
             [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Bring in the data of the tools that rtk replaces')
             [CompletionResult]::new('serve', 'serve', [CompletionResultType]::ParameterValue, 'Serve the same tools over MCP')
-            [CompletionResult]::new('mcp-config', 'mcp-config', [CompletionResultType]::ParameterValue, 'Print the entry that adds rtk to an editor or agent')
+            [CompletionResult]::new('mcp-config', 'mcp-config', [CompletionResultType]::ParameterValue, 'Add rtk to an editor or agent, or print the entry that does')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -806,6 +807,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--role', '--role', [CompletionResultType]::ParameterName, 'seq and chain: who is thinking')
             [CompletionResult]::new('--step', '--step', [CompletionResultType]::ParameterName, 'chain: a step; repeat it for each')
             [CompletionResult]::new('--sop', '--sop', [CompletionResultType]::ParameterName, 'A saved procedure''s name, or the path of its file')
+            [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'Fill {{NAME}} in the SOP; repeat it for each')
             [CompletionResult]::new('--baseline-role', '--baseline-role', [CompletionResultType]::ParameterName, 'deliberate: who writes the first draft')
             [CompletionResult]::new('--lens', '--lens', [CompletionResultType]::ParameterName, 'deliberate: a lens as "role: instruction"; repeat it for each')
             [CompletionResult]::new('--lenses', '--lenses', [CompletionResultType]::ParameterName, 'deliberate: a file of lenses')
@@ -926,6 +928,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--role', '--role', [CompletionResultType]::ParameterName, 'seq and chain: who is thinking')
             [CompletionResult]::new('--step', '--step', [CompletionResultType]::ParameterName, 'chain: a step; repeat it for each')
             [CompletionResult]::new('--sop', '--sop', [CompletionResultType]::ParameterName, 'A saved procedure''s name, or the path of its file')
+            [CompletionResult]::new('--var', '--var', [CompletionResultType]::ParameterName, 'Fill {{NAME}} in the SOP; repeat it for each')
             [CompletionResult]::new('--baseline-role', '--baseline-role', [CompletionResultType]::ParameterName, 'deliberate: who writes the first draft')
             [CompletionResult]::new('--lens', '--lens', [CompletionResultType]::ParameterName, 'deliberate: a lens as "role: instruction"; repeat it for each')
             [CompletionResult]::new('--lenses', '--lenses', [CompletionResultType]::ParameterName, 'deliberate: a file of lenses')
@@ -1032,6 +1035,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('save', 'save', [CompletionResultType]::ParameterValue, 'Save an SOP, or update the one of that name')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the SOPs')
             [CompletionResult]::new('get', 'get', [CompletionResultType]::ParameterValue, 'Print an SOP, as a file that `save -f` reads')
+            [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Write an SOP as an Agent Skill, which has the agent go through forge')
             [CompletionResult]::new('edit', 'edit', [CompletionResultType]::ParameterValue, 'Open an SOP in your editor; a built-in one becomes your own')
             [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete an SOP; a built-in one stays deleted through upgrades')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -1048,8 +1052,9 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--tags', '--tags', [CompletionResultType]::ParameterName, 'Its tags')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'The project that it belongs to')
             [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'Where it came from')
-            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin')
-            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin')
+            [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin')
+            [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin')
+            [CompletionResult]::new('--under', '--under', [CompletionResultType]::ParameterName, 'The heading in that file under which the steps are')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
@@ -1081,6 +1086,21 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;sop;get' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;sop;export' {
+            [CompletionResult]::new('--skill', '--skill', [CompletionResultType]::ParameterName, 'The folder of skills; the file is DIR/NAME/SKILL.md')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
@@ -1126,6 +1146,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('save', 'save', [CompletionResultType]::ParameterValue, 'Save an SOP, or update the one of that name')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the SOPs')
             [CompletionResult]::new('get', 'get', [CompletionResultType]::ParameterValue, 'Print an SOP, as a file that `save -f` reads')
+            [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Write an SOP as an Agent Skill, which has the agent go through forge')
             [CompletionResult]::new('edit', 'edit', [CompletionResultType]::ParameterValue, 'Open an SOP in your editor; a built-in one becomes your own')
             [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete an SOP; a built-in one stays deleted through upgrades')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -1140,6 +1161,9 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
         'rtk;sop;help;get' {
             break
         }
+        'rtk;sop;help;export' {
+            break
+        }
         'rtk;sop;help;edit' {
             break
         }
@@ -1147,6 +1171,89 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;sop;help;help' {
+            break
+        }
+        'rtk;hook' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this project')
+            [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take it out again')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs: reads its JSON, and says whether it may stop')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;hook;install' {
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'The tests, run from the project''s root; left out, only forge sessions hold the agent')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Your own settings, which hold in every project')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;hook;uninstall' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'Your own settings, which hold in every project')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;hook;stop' {
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'The tests that the agent''s work must not break or weaken')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'rtk;hook;help' {
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this project')
+            [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take it out again')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs: reads its JSON, and says whether it may stop')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'rtk;hook;help;install' {
+            break
+        }
+        'rtk;hook;help;uninstall' {
+            break
+        }
+        'rtk;hook;help;stop' {
+            break
+        }
+        'rtk;hook;help;help' {
             break
         }
         'rtk;runs' {
@@ -1847,6 +1954,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
+            [CompletionResult]::new('--install', '--install', [CompletionResultType]::ParameterName, 'Merge the entry into its settings, and add a skill that says when to use rtk')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
             [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
             [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
@@ -1887,6 +1995,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('think', 'think', [CompletionResultType]::ParameterValue, 'Append a thought to a lasting log; no model is called')
             [CompletionResult]::new('forge', 'forge', [CompletionResultType]::ParameterValue, 'Hold yourself, an agent or a model to a sequence of steps')
             [CompletionResult]::new('sop', 'sop', [CompletionResultType]::ParameterValue, 'Keep a library of standard operating procedures')
+            [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Keep an agent from stopping while its work fails')
             [CompletionResult]::new('runs', 'runs', [CompletionResultType]::ParameterValue, 'List, show, resume, apply and delete stored runs')
             [CompletionResult]::new('usage', 'usage', [CompletionResultType]::ParameterValue, 'Show the calls, tokens and dollars that you have spent')
             [CompletionResult]::new('setup', 'setup', [CompletionResultType]::ParameterValue, 'Connect a provider: its key, its model and a test')
@@ -1898,7 +2007,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('config', 'config', [CompletionResultType]::ParameterValue, 'Show and change the settings')
             [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Bring in the data of the tools that rtk replaces')
             [CompletionResult]::new('serve', 'serve', [CompletionResultType]::ParameterValue, 'Serve the same tools over MCP')
-            [CompletionResult]::new('mcp-config', 'mcp-config', [CompletionResultType]::ParameterValue, 'Print the entry that adds rtk to an editor or agent')
+            [CompletionResult]::new('mcp-config', 'mcp-config', [CompletionResultType]::ParameterValue, 'Add rtk to an editor or agent, or print the entry that does')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completion script')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
@@ -1981,6 +2090,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('save', 'save', [CompletionResultType]::ParameterValue, 'Save an SOP, or update the one of that name')
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the SOPs')
             [CompletionResult]::new('get', 'get', [CompletionResultType]::ParameterValue, 'Print an SOP, as a file that `save -f` reads')
+            [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Write an SOP as an Agent Skill, which has the agent go through forge')
             [CompletionResult]::new('edit', 'edit', [CompletionResultType]::ParameterValue, 'Open an SOP in your editor; a built-in one becomes your own')
             [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete an SOP; a built-in one stays deleted through upgrades')
             break
@@ -1994,10 +2104,28 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
         'rtk;help;sop;get' {
             break
         }
+        'rtk;help;sop;export' {
+            break
+        }
         'rtk;help;sop;edit' {
             break
         }
         'rtk;help;sop;delete' {
+            break
+        }
+        'rtk;help;hook' {
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this project')
+            [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take it out again')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs: reads its JSON, and says whether it may stop')
+            break
+        }
+        'rtk;help;hook;install' {
+            break
+        }
+        'rtk;help;hook;uninstall' {
+            break
+        }
+        'rtk;help;hook;stop' {
             break
         }
         'rtk;help;runs' {

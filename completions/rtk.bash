@@ -55,6 +55,9 @@ _rtk() {
             rtk,help)
                 cmd="rtk__subcmd__help"
                 ;;
+            rtk,hook)
+                cmd="rtk__subcmd__hook"
+                ;;
             rtk,import)
                 cmd="rtk__subcmd__import"
                 ;;
@@ -241,6 +244,9 @@ _rtk() {
             rtk__subcmd__help,help)
                 cmd="rtk__subcmd__help__subcmd__help"
                 ;;
+            rtk__subcmd__help,hook)
+                cmd="rtk__subcmd__help__subcmd__hook"
+                ;;
             rtk__subcmd__help,import)
                 cmd="rtk__subcmd__help__subcmd__import"
                 ;;
@@ -334,6 +340,15 @@ _rtk() {
             rtk__subcmd__help__subcmd__forge,undo)
                 cmd="rtk__subcmd__help__subcmd__forge__subcmd__undo"
                 ;;
+            rtk__subcmd__help__subcmd__hook,install)
+                cmd="rtk__subcmd__help__subcmd__hook__subcmd__install"
+                ;;
+            rtk__subcmd__help__subcmd__hook,stop)
+                cmd="rtk__subcmd__help__subcmd__hook__subcmd__stop"
+                ;;
+            rtk__subcmd__help__subcmd__hook,uninstall)
+                cmd="rtk__subcmd__help__subcmd__hook__subcmd__uninstall"
+                ;;
             rtk__subcmd__help__subcmd__memory,forget)
                 cmd="rtk__subcmd__help__subcmd__memory__subcmd__forget"
                 ;;
@@ -379,6 +394,9 @@ _rtk() {
             rtk__subcmd__help__subcmd__sop,edit)
                 cmd="rtk__subcmd__help__subcmd__sop__subcmd__edit"
                 ;;
+            rtk__subcmd__help__subcmd__sop,export)
+                cmd="rtk__subcmd__help__subcmd__sop__subcmd__export"
+                ;;
             rtk__subcmd__help__subcmd__sop,get)
                 cmd="rtk__subcmd__help__subcmd__sop__subcmd__get"
                 ;;
@@ -387,6 +405,30 @@ _rtk() {
                 ;;
             rtk__subcmd__help__subcmd__sop,save)
                 cmd="rtk__subcmd__help__subcmd__sop__subcmd__save"
+                ;;
+            rtk__subcmd__hook,help)
+                cmd="rtk__subcmd__hook__subcmd__help"
+                ;;
+            rtk__subcmd__hook,install)
+                cmd="rtk__subcmd__hook__subcmd__install"
+                ;;
+            rtk__subcmd__hook,stop)
+                cmd="rtk__subcmd__hook__subcmd__stop"
+                ;;
+            rtk__subcmd__hook,uninstall)
+                cmd="rtk__subcmd__hook__subcmd__uninstall"
+                ;;
+            rtk__subcmd__hook__subcmd__help,help)
+                cmd="rtk__subcmd__hook__subcmd__help__subcmd__help"
+                ;;
+            rtk__subcmd__hook__subcmd__help,install)
+                cmd="rtk__subcmd__hook__subcmd__help__subcmd__install"
+                ;;
+            rtk__subcmd__hook__subcmd__help,stop)
+                cmd="rtk__subcmd__hook__subcmd__help__subcmd__stop"
+                ;;
+            rtk__subcmd__hook__subcmd__help,uninstall)
+                cmd="rtk__subcmd__hook__subcmd__help__subcmd__uninstall"
                 ;;
             rtk__subcmd__memory,forget)
                 cmd="rtk__subcmd__memory__subcmd__forget"
@@ -490,6 +532,9 @@ _rtk() {
             rtk__subcmd__sop,edit)
                 cmd="rtk__subcmd__sop__subcmd__edit"
                 ;;
+            rtk__subcmd__sop,export)
+                cmd="rtk__subcmd__sop__subcmd__export"
+                ;;
             rtk__subcmd__sop,get)
                 cmd="rtk__subcmd__sop__subcmd__get"
                 ;;
@@ -507,6 +552,9 @@ _rtk() {
                 ;;
             rtk__subcmd__sop__subcmd__help,edit)
                 cmd="rtk__subcmd__sop__subcmd__help__subcmd__edit"
+                ;;
+            rtk__subcmd__sop__subcmd__help,export)
+                cmd="rtk__subcmd__sop__subcmd__help__subcmd__export"
                 ;;
             rtk__subcmd__sop__subcmd__help,get)
                 cmd="rtk__subcmd__sop__subcmd__help__subcmd__get"
@@ -527,7 +575,7 @@ _rtk() {
 
     case "${cmd}" in
         rtk)
-            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --encoding --help --version auto sequential seq got reflexion dialectic vote ask direct fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help"
+            opts="-q -v -h -V --json --quiet --verbose --color --config --no-project-files --encoding --help --version auto sequential seq got reflexion dialectic vote ask direct fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2144,7 +2192,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__run)
-            opts="-f -c -p -m -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --schema --continue --no-save --replay --record --jsonl --max-steps --provider --model --fallback --escalate --reasoning-effort --temperature --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-f -c -p -m -q -v -h --mode --role --step --sop --var --baseline-role --lens --lenses --file --no-stdin --schema --continue --no-save --replay --record --jsonl --max-steps --provider --model --fallback --escalate --reasoning-effort --temperature --max-tokens --system --split --tools --no-tools --max-tool-calls --check --check-timeout --allow-write --no-sandbox --verdict --fail-on --strict --max-calls --max-total-tokens --max-cost --timeout --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2163,6 +2211,10 @@ _rtk() {
                     return 0
                     ;;
                 --sop)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2313,7 +2365,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__forge__subcmd__start)
-            opts="-f -q -v -h --mode --role --step --sop --baseline-role --lens --lenses --file --no-stdin --allow-write --no-sandbox --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-f -q -v -h --mode --role --step --sop --var --baseline-role --lens --lenses --file --no-stdin --allow-write --no-sandbox --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2332,6 +2384,10 @@ _rtk() {
                     return 0
                     ;;
                 --sop)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --var)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2640,7 +2696,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help)
-            opts="auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help"
+            opts="auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3017,6 +3073,62 @@ _rtk() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        rtk__subcmd__help__subcmd__hook)
+            opts="install uninstall stop"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__hook__subcmd__install)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__hook__subcmd__stop)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__hook__subcmd__uninstall)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         rtk__subcmd__help__subcmd__import)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -3354,7 +3466,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help__subcmd__sop)
-            opts="save list get edit delete"
+            opts="save list get export edit delete"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3382,6 +3494,20 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help__subcmd__sop__subcmd__edit)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__sop__subcmd__export)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -3500,6 +3626,188 @@ _rtk() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook)
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help install uninstall stop help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__help)
+            opts="install uninstall stop help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__help__subcmd__install)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__help__subcmd__stop)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__help__subcmd__uninstall)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__install)
+            opts="-q -v -h --user --check --json --quiet --verbose --color --config --no-project-files --encoding --help claude-code codex gemini-cli cursor"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__stop)
+            opts="-q -v -h --check --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --check)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__uninstall)
+            opts="-q -v -h --user --json --quiet --verbose --color --config --no-project-files --encoding --help claude-code codex gemini-cli cursor"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -3699,7 +4007,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__mcp__subcmd__config)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help claude-code claude-desktop codex cursor gemini-cli opencode cline vscode zed"
+            opts="-q -v -h --install --json --quiet --verbose --color --config --no-project-files --encoding --help claude-code claude-desktop codex cursor gemini-cli opencode cline vscode zed"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5124,7 +5432,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help save list get edit delete help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help save list get export edit delete help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5201,6 +5509,36 @@ _rtk() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        rtk__subcmd__sop__subcmd__export)
+            opts="-q -v -h --skill --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --skill)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         rtk__subcmd__sop__subcmd__get)
             opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -5228,7 +5566,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop__subcmd__help)
-            opts="save list get edit delete help"
+            opts="save list get export edit delete help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5256,6 +5594,20 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop__subcmd__help__subcmd__edit)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__sop__subcmd__help__subcmd__export)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -5360,7 +5712,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop__subcmd__save)
-            opts="-d -f -q -v -h --step --lens --baseline-role --description --category --tags --tag --project --source --file --local --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-d -f -q -v -h --step --lens --baseline-role --description --category --tags --tag --project --source --file --under --local --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5411,6 +5763,10 @@ _rtk() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --under)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -48,6 +48,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand think 'Append a thought to a lasting log; no model is called'
             cand forge 'Hold yourself, an agent or a model to a sequence of steps'
             cand sop 'Keep a library of standard operating procedures'
+            cand hook 'Keep an agent from stopping while its work fails'
             cand runs 'List, show, resume, apply and delete stored runs'
             cand usage 'Show the calls, tokens and dollars that you have spent'
             cand setup 'Connect a provider: its key, its model and a test'
@@ -59,7 +60,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand config 'Show and change the settings'
             cand import 'Bring in the data of the tools that rtk replaces'
             cand serve 'Serve the same tools over MCP'
-            cand mcp-config 'Print the entry that adds rtk to an editor or agent'
+            cand mcp-config 'Add rtk to an editor or agent, or print the entry that does'
             cand completions 'Print a shell''s completion script'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
@@ -786,6 +787,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --role 'seq and chain: who is thinking'
             cand --step 'chain: a step; repeat it for each'
             cand --sop 'A saved procedure''s name, or the path of its file'
+            cand --var 'Fill {{NAME}} in the SOP; repeat it for each'
             cand --baseline-role 'deliberate: who writes the first draft'
             cand --lens 'deliberate: a lens as "role: instruction"; repeat it for each'
             cand --lenses 'deliberate: a file of lenses'
@@ -899,6 +901,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --role 'seq and chain: who is thinking'
             cand --step 'chain: a step; repeat it for each'
             cand --sop 'A saved procedure''s name, or the path of its file'
+            cand --var 'Fill {{NAME}} in the SOP; repeat it for each'
             cand --baseline-role 'deliberate: who writes the first draft'
             cand --lens 'deliberate: a lens as "role: instruction"; repeat it for each'
             cand --lenses 'deliberate: a file of lenses'
@@ -994,6 +997,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand save 'Save an SOP, or update the one of that name'
             cand list 'List the SOPs'
             cand get 'Print an SOP, as a file that `save -f` reads'
+            cand export 'Write an SOP as an Agent Skill, which has the agent go through forge'
             cand edit 'Open an SOP in your editor; a built-in one becomes your own'
             cand delete 'Delete an SOP; a built-in one stays deleted through upgrades'
             cand help 'Print this message or the help of the given subcommand(s)'
@@ -1009,8 +1013,9 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --tags 'Its tags'
             cand --project 'The project that it belongs to'
             cand --source 'Where it came from'
-            cand -f 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin'
-            cand --file 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin'
+            cand -f 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin'
+            cand --file 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin'
+            cand --under 'The heading in that file under which the steps are'
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
@@ -1040,6 +1045,20 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;sop;get'= {
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+        }
+        &'rtk;sop;export'= {
+            cand --skill 'The folder of skills; the file is DIR/NAME/SKILL.md'
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
@@ -1082,6 +1101,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand save 'Save an SOP, or update the one of that name'
             cand list 'List the SOPs'
             cand get 'Print an SOP, as a file that `save -f` reads'
+            cand export 'Write an SOP as an Agent Skill, which has the agent go through forge'
             cand edit 'Open an SOP in your editor; a built-in one becomes your own'
             cand delete 'Delete an SOP; a built-in one stays deleted through upgrades'
             cand help 'Print this message or the help of the given subcommand(s)'
@@ -1092,11 +1112,87 @@ set edit:completion:arg-completer[rtk] = {|@words|
         }
         &'rtk;sop;help;get'= {
         }
+        &'rtk;sop;help;export'= {
+        }
         &'rtk;sop;help;edit'= {
         }
         &'rtk;sop;help;delete'= {
         }
         &'rtk;sop;help;help'= {
+        }
+        &'rtk;hook'= {
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+            cand install 'Add `rtk hook stop` to an agent''s settings in this project'
+            cand uninstall 'Take it out again'
+            cand stop 'What the agent runs: reads its JSON, and says whether it may stop'
+            cand help 'Print this message or the help of the given subcommand(s)'
+        }
+        &'rtk;hook;install'= {
+            cand --check 'The tests, run from the project''s root; left out, only forge sessions hold the agent'
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --user 'Your own settings, which hold in every project'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+        }
+        &'rtk;hook;uninstall'= {
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --user 'Your own settings, which hold in every project'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+        }
+        &'rtk;hook;stop'= {
+            cand --check 'The tests that the agent''s work must not break or weaken'
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+        }
+        &'rtk;hook;help'= {
+            cand install 'Add `rtk hook stop` to an agent''s settings in this project'
+            cand uninstall 'Take it out again'
+            cand stop 'What the agent runs: reads its JSON, and says whether it may stop'
+            cand help 'Print this message or the help of the given subcommand(s)'
+        }
+        &'rtk;hook;help;install'= {
+        }
+        &'rtk;hook;help;uninstall'= {
+        }
+        &'rtk;hook;help;stop'= {
+        }
+        &'rtk;hook;help;help'= {
         }
         &'rtk;runs'= {
             cand --color 'When to use colour'
@@ -1739,6 +1835,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --install 'Merge the entry into its settings, and add a skill that says when to use rtk'
             cand --json 'Print the result as JSON'
             cand -q 'Show only warnings and errors on stderr'
             cand --quiet 'Show only warnings and errors on stderr'
@@ -1777,6 +1874,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand think 'Append a thought to a lasting log; no model is called'
             cand forge 'Hold yourself, an agent or a model to a sequence of steps'
             cand sop 'Keep a library of standard operating procedures'
+            cand hook 'Keep an agent from stopping while its work fails'
             cand runs 'List, show, resume, apply and delete stored runs'
             cand usage 'Show the calls, tokens and dollars that you have spent'
             cand setup 'Connect a provider: its key, its model and a test'
@@ -1788,7 +1886,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand config 'Show and change the settings'
             cand import 'Bring in the data of the tools that rtk replaces'
             cand serve 'Serve the same tools over MCP'
-            cand mcp-config 'Print the entry that adds rtk to an editor or agent'
+            cand mcp-config 'Add rtk to an editor or agent, or print the entry that does'
             cand completions 'Print a shell''s completion script'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
@@ -1848,6 +1946,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand save 'Save an SOP, or update the one of that name'
             cand list 'List the SOPs'
             cand get 'Print an SOP, as a file that `save -f` reads'
+            cand export 'Write an SOP as an Agent Skill, which has the agent go through forge'
             cand edit 'Open an SOP in your editor; a built-in one becomes your own'
             cand delete 'Delete an SOP; a built-in one stays deleted through upgrades'
         }
@@ -1857,9 +1956,22 @@ set edit:completion:arg-completer[rtk] = {|@words|
         }
         &'rtk;help;sop;get'= {
         }
+        &'rtk;help;sop;export'= {
+        }
         &'rtk;help;sop;edit'= {
         }
         &'rtk;help;sop;delete'= {
+        }
+        &'rtk;help;hook'= {
+            cand install 'Add `rtk hook stop` to an agent''s settings in this project'
+            cand uninstall 'Take it out again'
+            cand stop 'What the agent runs: reads its JSON, and says whether it may stop'
+        }
+        &'rtk;help;hook;install'= {
+        }
+        &'rtk;help;hook;uninstall'= {
+        }
+        &'rtk;help;hook;stop'= {
         }
         &'rtk;help;runs'= {
             cand list 'List runs and forge sessions, newest first'

@@ -52,6 +52,7 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "chat" -d 'Hold a conversati
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "sop" -d 'Keep a library of standard operating procedures'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "hook" -d 'Keep an agent from stopping while its work fails'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "runs" -d 'List, show, resume, apply and delete stored runs'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "usage" -d 'Show the calls, tokens and dollars that you have spent'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "setup" -d 'Connect a provider: its key, its model and a test'
@@ -63,7 +64,7 @@ complete -c rtk -n "__fish_rtk_needs_command" -f -a "tool" -d 'Run one of the mo
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "config" -d 'Show and change the settings'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "import" -d 'Bring in the data of the tools that rtk replaces'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "serve" -d 'Serve the same tools over MCP'
-complete -c rtk -n "__fish_rtk_needs_command" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
+complete -c rtk -n "__fish_rtk_needs_command" -f -a "mcp-config" -d 'Add rtk to an editor or agent, or print the entry that does'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c rtk -n "__fish_rtk_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand auto" -l max-samples -d 'Most answers and programs [default: 8]' -r
@@ -698,6 +699,7 @@ deliberate\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l role -d 'seq and chain: who is thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l step -d 'chain: a step; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l sop -d 'A saved procedure\'s name, or the path of its file' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l var -d 'Fill {{NAME}} in the SOP; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l baseline-role -d 'deliberate: who writes the first draft' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l lens -d 'deliberate: a lens as "role: instruction"; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from start" -l lenses -d 'deliberate: a file of lenses' -r -F
@@ -792,6 +794,7 @@ deliberate\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l role -d 'seq and chain: who is thinking' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l step -d 'chain: a step; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l sop -d 'A saved procedure\'s name, or the path of its file' -r
+complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l var -d 'Fill {{NAME}} in the SOP; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l baseline-role -d 'deliberate: who writes the first draft' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l lens -d 'deliberate: a lens as "role: instruction"; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from run" -l lenses -d 'deliberate: a file of lenses' -r -F
@@ -846,22 +849,23 @@ complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcomman
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "resume" -d 'Go on with a session, or show its open step'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "run" -d 'Have a model play every role'
 complete -c rtk -n "__fish_rtk_using_subcommand forge; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -l color -d 'When to use colour' -r -f -a "auto\t''
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -l config -d 'Read this config file too' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -l json -d 'Print the result as JSON'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -s q -l quiet -d 'Show only warnings and errors on stderr'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -s v -l verbose -d 'Show thoughts in full'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -f -a "save" -d 'Save an SOP, or update the one of that name'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -f -a "list" -d 'List the SOPs'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -f -a "get" -d 'Print an SOP, as a file that `save -f` reads'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -f -a "edit" -d 'Open an SOP in your editor; a built-in one becomes your own'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -f -a "delete" -d 'Delete an SOP; a built-in one stays deleted through upgrades'
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get edit delete help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -f -a "save" -d 'Save an SOP, or update the one of that name'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -f -a "list" -d 'List the SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -f -a "get" -d 'Print an SOP, as a file that `save -f` reads'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -f -a "export" -d 'Write an SOP as an Agent Skill, which has the agent go through forge'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -f -a "edit" -d 'Open an SOP in your editor; a built-in one becomes your own'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -f -a "delete" -d 'Delete an SOP; a built-in one stays deleted through upgrades'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and not __fish_seen_subcommand_from save list get export edit delete help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l step -d 'A step; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l lens -d 'Instead of steps, a lens as "role: instruction"; repeat it for each' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l baseline-role -d 'Who writes the draft that the lenses rewrite' -r
@@ -870,7 +874,8 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l tag -l tags -d 'Its tags' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l project -d 'The project that it belongs to' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l source -d 'Where it came from' -r
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -s f -l file -d 'Start from this TOML, YAML, JSON or Markdown file; `-` is stdin' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -s f -l file -d 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l under -d 'The heading in that file under which the steps are' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -904,6 +909,17 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from get" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from get" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from get" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from export" -l skill -d 'The folder of skills; the file is DIR/NAME/SKILL.md' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from export" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from export" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from export" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from export" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from export" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from export" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from export" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from export" -s h -l help -d 'Print help'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from edit" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -927,9 +943,62 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "save" -d 'Save an SOP, or update the one of that name'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "get" -d 'Print an SOP, as a file that `save -f` reads'
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "export" -d 'Write an SOP as an Agent Skill, which has the agent go through forge'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "edit" -d 'Open an SOP in your editor; a built-in one becomes your own'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "delete" -d 'Delete an SOP; a built-in one stays deleted through upgrades'
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -f -a "install" -d 'Add `rtk hook stop` to an agent\'s settings in this project'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -f -a "uninstall" -d 'Take it out again'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -f -a "stop" -d 'What the agent runs: reads its JSON, and says whether it may stop'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l check -d 'The tests, run from the project\'s root; left out, only forge sessions hold the agent' -r
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l user -d 'Your own settings, which hold in every project'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l user -d 'Your own settings, which hold in every project'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from uninstall" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -l check -d 'The tests that the agent\'s work must not break or weaken' -r
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -l config -d 'Read this config file too' -r -F
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -l json -d 'Print the result as JSON'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -s q -l quiet -d 'Show only warnings and errors on stderr'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -s v -l verbose -d 'Show thoughts in full'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -s h -l help -d 'Print help'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "install" -d 'Add `rtk hook stop` to an agent\'s settings in this project'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "uninstall" -d 'Take it out again'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "stop" -d 'What the agent runs: reads its JSON, and says whether it may stop'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand runs; and not __fish_seen_subcommand_from list show resume apply delete prune help" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1425,6 +1494,7 @@ always\t''
 never\t''"
 complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -l config -d 'Read this config file too' -r -F
 complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -l encoding -d 'Read input in this encoding, such as gbk, instead of detecting it' -r
+complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -l install -d 'Merge the entry into its settings, and add a skill that says when to use rtk'
 complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -l json -d 'Print the result as JSON'
 complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -s q -l quiet -d 'Show only warnings and errors on stderr'
 complete -c rtk -n "__fish_rtk_using_subcommand mcp-config" -s v -l verbose -d 'Show thoughts in full'
@@ -1440,35 +1510,36 @@ complete -c rtk -n "__fish_rtk_using_subcommand completions" -s q -l quiet -d 'S
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand completions" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "auto" -d 'Answer in one call, and do more only where that pays'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "review" -d 'Find a change\'s faults, each at its line, and pass or fail it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "verify" -d 'Show what the tests prove about a change, with no model'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "chat" -d 'Hold a conversation, in which any strategy can take a turn'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume, apply and delete stored runs'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "usage" -d 'Show the calls, tokens and dollars that you have spent'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "setup" -d 'Connect a provider: its key, its model and a test'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your own tasks'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "batch" -d 'Ask about each row of a table, and add the answers to it'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "config" -d 'Show and change the settings'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in the data of the tools that rtk replaces'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Print the entry that adds rtk to an editor or agent'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "auto" -d 'Answer in one call, and do more only where that pays'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "sequential" -d 'Think in numbered steps that may revise earlier ones'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "got" -d 'Search a graph of branching and merging thoughts'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "reflexion" -d 'Attempt, judge, learn a lesson and try again'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "dialectic" -d 'Debate by thesis, antithesis and synthesis'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "vote" -d 'Sample until the answers agree, or one passes the check'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "ask" -d 'Make one plain call'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "fix" -d 'Change a copy of this project until a check passes'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "improve" -d 'Change a copy of this project until a number is really better'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "review" -d 'Find a change\'s faults, each at its line, and pass or fail it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "verify" -d 'Show what the tests prove about a change, with no model'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "chat" -d 'Hold a conversation, in which any strategy can take a turn'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "think" -d 'Append a thought to a lasting log; no model is called'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "forge" -d 'Hold yourself, an agent or a model to a sequence of steps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "sop" -d 'Keep a library of standard operating procedures'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "hook" -d 'Keep an agent from stopping while its work fails'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "runs" -d 'List, show, resume, apply and delete stored runs'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "usage" -d 'Show the calls, tokens and dollars that you have spent'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "setup" -d 'Connect a provider: its key, its model and a test'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "providers" -d 'Show the providers and their record, or test one'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "memory" -d 'Look at and prune the lessons that reflexion keeps'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "eval" -d 'Measure whether a strategy earns its calls, on your own tasks'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "batch" -d 'Ask about each row of a table, and add the answers to it'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "tool" -d 'Run one of the model\'s tools by hand, or list them'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "config" -d 'Show and change the settings'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "import" -d 'Bring in the data of the tools that rtk replaces'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "serve" -d 'Serve the same tools over MCP'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "mcp-config" -d 'Add rtk to an editor or agent, or print the entry that does'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and not __fish_seen_subcommand_from auto sequential got reflexion dialectic vote ask fix improve review verify chat think forge sop hook runs usage setup providers memory eval batch tool config import serve mcp-config completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "start" -d 'Start a session; on a terminal it asks for what is missing and walks you through'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "step" -d 'Submit a step\'s output, and get the next step'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from forge" -f -a "undo" -d 'Take back the last step, and print what it held'
@@ -1480,8 +1551,12 @@ complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "save" -d 'Save an SOP, or update the one of that name'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "list" -d 'List the SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "get" -d 'Print an SOP, as a file that `save -f` reads'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "export" -d 'Write an SOP as an Agent Skill, which has the agent go through forge'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "edit" -d 'Open an SOP in your editor; a built-in one becomes your own'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "delete" -d 'Delete an SOP; a built-in one stays deleted through upgrades'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add `rtk hook stop` to an agent\'s settings in this project'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "uninstall" -d 'Take it out again'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "stop" -d 'What the agent runs: reads its JSON, and says whether it may stop'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "list" -d 'List runs and forge sessions, newest first'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "show" -d 'Show a run or a forge session'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "resume" -d 'Go on with a stopped run; what it has paid for costs nothing'

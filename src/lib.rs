@@ -28,6 +28,7 @@ mod error;
 mod eval;
 mod files;
 mod forge;
+mod git;
 mod hook;
 mod hub;
 mod input;

@@ -60,7 +60,7 @@ pub(crate) fn hook() {
             )
         };
         let (hooks, statuses): (Vec<_>, Vec<_>) = (0..21).map(round).unzip();
-        let [hook, status] = [hooks, statuses].map(|times| median(times.into_iter()));
+        let [hook, status] = [hooks, statuses].map(median);
         println!(
             "| {name} | {hook:.0} ms | {status:.0} ms | {:.0} ms |",
             hook - status

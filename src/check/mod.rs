@@ -54,6 +54,21 @@ pub(crate) struct Check {
 }
 
 impl Check {
+    /// The secrets in its command are hidden from now on.
+    pub(crate) fn new(command: String, folder: PathBuf, timeout: Seconds) -> Self {
+        secrets::protect_command(&command);
+        Self {
+            command,
+            folder,
+            timeout,
+            report: None,
+            is_replacement: false,
+            row: None,
+            variables: Vec::new(),
+            is_parallel: false,
+        }
+    }
+
     /// For an answer that belongs to no run's journal.
     pub(crate) async fn run(
         &self,

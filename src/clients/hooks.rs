@@ -6,8 +6,8 @@ use std::time::Duration;
 use jsonc_parser::cst::{CstArray, CstObject};
 use serde_json::{Value, json};
 
-use super::Folders;
 use super::settings::{self, Json};
+use super::{Folders, is_rtk};
 use crate::Result;
 
 /// How long a client waits for the hook.
@@ -100,11 +100,6 @@ impl Agent {
 impl Entry {
     fn of(hook: CstObject, group: &CstObject) -> Option<Self> {
         let words = shell_words::split(hook.to_serde_value()?["command"].as_str()?).ok()?;
-        let is_rtk = |word: &String| {
-            Path::new(word)
-                .file_stem()
-                .is_some_and(|name| name == "rtk" || name == "reasoning-tools")
-        };
         let start = words
             .windows(3)
             .position(|three| is_rtk(&three[0]) && three[1..] == ["hook", "stop"])?;

@@ -4,7 +4,7 @@ pub(crate) mod hooks;
 mod server;
 mod settings;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(crate) use self::server::skill;
 use crate::config::{Config, Environment, Places};
@@ -20,6 +20,10 @@ pub(crate) enum Client {
     Cline,
     Vscode,
     Zed,
+}
+
+fn is_rtk(program: &str) -> bool {
+    (Path::new(program).file_stem()).is_some_and(|name| name == "rtk" || name == "reasoning-tools")
 }
 
 /// Where clients look for their files.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::settings::{self, Json, Source};
 use super::{Client, Folders};
-use crate::{Error, Result, forge, report};
+use crate::{Error, Result, forge, text};
 
 const NAME: &str = "rtk";
 const ARGUMENTS: [&str; 3] = ["serve", "--transport", "stdio"];
@@ -122,7 +122,7 @@ impl Client {
         let whole = json!({servers: {NAME: entry}});
         match self {
             Self::Codex => toml::to_string(&whole).map_err(Error::internal),
-            _ => Ok(report::pretty(&whole)),
+            _ => Ok(text::pretty_json(&whole)),
         }
     }
 
@@ -134,6 +134,7 @@ impl Client {
         }
         let file = Json::read(file)?;
         let entry = file.object(&[servers, NAME])?;
+        ensure_is_ours(&entry.to_serde_value().unwrap_or_default(), &file.source)?;
         for (key, value) in merged(&entry.to_serde_value().unwrap_or_default(), fresh) {
             match (value, entry.object_value(&key)) {
                 (Value::Object(more), Some(own)) => more
@@ -143,6 +144,17 @@ impl Client {
             }
         }
         file.save()
+    }
+}
+
+/// The user may reach rtk through a container or a network.
+fn ensure_is_ours(earlier: &Value, source: &Source) -> Result<()> {
+    let program = earlier["command"]
+        .as_str()
+        .or(earlier["command"][0].as_str());
+    match program.map_or(earlier.as_object().is_none_or(Map::is_empty), super::is_rtk) {
+        true => Ok(()),
+        false => Err(source.unfit(format!("its server `{NAME}` is reached in another way"))),
     }
 }
 
@@ -186,6 +198,7 @@ fn install_in_toml(source: &Source, servers: &str, fresh: Value) -> Result<bool>
         table = inner.ok_or_else(|| source.unfit(format!("`{key}` is no table")))?;
     }
     let earlier = &earlier[servers][NAME];
+    ensure_is_ours(earlier, source)?;
     for (key, value) in merged(earlier, fresh)
         .into_iter()
         .filter(|(key, value)| earlier[key] != *value)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{ChangeSet, Repository};
-use crate::repo::git;
+use crate::git;
 use crate::text::encoding;
 use crate::{secrets, text};
 

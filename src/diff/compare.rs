@@ -6,8 +6,8 @@ use std::io;
 use super::endings::Endings;
 use super::snapshot::Entry;
 use super::{ChangeKind, ChangedFile, MAX_FILE_BYTES, SUBMODULE_MODE, Skip, parse};
+use crate::git::Blobs;
 use crate::repo::diff;
-use crate::repo::git::Blobs;
 use crate::text::encoding::{self, Decoded, Detected};
 
 pub(super) fn compared(entry: Entry, blobs: &mut Blobs) -> io::Result<ChangedFile> {

@@ -11,9 +11,9 @@ use super::compare::compared;
 use super::snapshot::{Entry, Snapshot};
 use super::untracked::{Untracked, newly_ignored};
 use super::{ChangeSet, ChangedFile, MAX_CHANGE_BYTES, MAX_FILE_BYTES, Skip};
-use crate::repo::{disk, git, patterns};
+use crate::repo::{disk, patterns};
 use crate::text::encoding;
-use crate::{Error, Result, files, secrets, text};
+use crate::{Error, Result, files, git, secrets, text};
 
 const DEFAULT_BRANCHES: [&str; 6] = [
     "origin/HEAD",

@@ -9,7 +9,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::{ChangeKind, ChangedFile, LINK_MODE, SUBMODULE_MODE, USUAL_MODE};
-use crate::repo::git::{self, Blobs};
+use crate::git::{self, Blobs};
 use crate::text::encoding;
 
 const NO_MODE: &str = "000000";

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::{ChangeKind, ChangeSet, ChangedFile, MAX_FILE_BYTES, Mark, Skip};
-use crate::repo::{git, ignored, patterns};
+use crate::git;
+use crate::repo::{ignored, patterns};
 use crate::secrets;
 use crate::text::encoding;
 

@@ -4,7 +4,7 @@ use super::Engine;
 use crate::run::Check;
 use crate::strategy::{Param, Parameters, Values};
 use crate::task::{Algorithm, Continuation, Options};
-use crate::{Error, Result, secrets, text};
+use crate::{Error, Result, text};
 
 /// Arguments that have been checked.
 pub(super) struct Arguments {
@@ -95,17 +95,8 @@ impl Engine {
     }
 
     pub(super) fn check_of(&self, command: String, options: &Options) -> Check {
-        secrets::protect_command(&command);
-        Check {
-            command,
-            folder: self.config.places.working.clone(),
-            timeout: options.check_timeout.unwrap_or(self.settings.check_timeout),
-            report: None,
-            is_replacement: false,
-            row: None,
-            variables: Vec::new(),
-            is_parallel: false,
-        }
+        let timeout = options.check_timeout.unwrap_or(self.settings.check_timeout);
+        Check::new(command, self.config.places.working.clone(), timeout)
     }
 
     pub(super) fn named_check(&self, name: &str) -> Option<&String> {

@@ -11,9 +11,9 @@ use crate::run::{Halt, ModelUsage, Pending, Run, RunLog, Usage};
 use crate::store::Status;
 use crate::stored::is_default;
 use crate::strategy::ballot::Basis;
-use crate::strategy::verdict::Judgement;
 use crate::task::auto::Selection;
 use crate::task::split::SplitAccount;
+use crate::task::verdict::Judgement;
 use crate::task::{Algorithm, Detail, Report, Wording};
 use crate::{Error, ErrorKind, text};
 

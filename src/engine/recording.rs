@@ -11,9 +11,9 @@ use super::{Ended, Outcome};
 use crate::run::Brief;
 use crate::run::journal::Journal;
 use crate::store::Status;
-use crate::strategy::verdict::Judgement;
 use crate::sync::blocking;
 use crate::task::auto::Selection;
+use crate::task::verdict::Judgement;
 use crate::task::{Algorithm, Detail, Plan};
 use crate::{Error, Result, files};
 

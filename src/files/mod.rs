@@ -2,6 +2,7 @@
 
 mod attributes;
 mod draft;
+mod generated;
 mod output;
 mod project;
 mod stamp;
@@ -14,6 +15,7 @@ use encoding_rs::Encoding;
 
 pub(crate) use self::attributes::Attributes;
 pub(crate) use self::draft::{Access, Draft, IfBusy};
+pub(crate) use self::generated::{is_cache, is_generated, is_python_environment};
 pub(crate) use self::output::{
     OpenOutput, Output, is_own_output, keep_digests_in, note_input, note_output,
 };

@@ -226,6 +226,12 @@ mod tests {
     }
 
     #[test]
+    fn steps_after_a_warning_do_not_turn_into_notes() {
+        let cause = read("## Steps\n1. Build\n### Warning\nSlow.\n\n2. Ship", None).unwrap_err();
+        assert!(cause.contains("the numbers go on"), "{cause}");
+    }
+
+    #[test]
     fn a_check_that_belongs_to_no_step_is_never_dropped() {
         for source in [
             "- [ ] Test\n\ncheck: `make`\n",

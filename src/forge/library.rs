@@ -135,7 +135,7 @@ impl Library {
     fn find(&self, name: &str) -> Option<Result<FoundSop>> {
         match self.files(name).next() {
             Some((scope, path)) => Some(self.read(path, scope)),
-            None => self.builtin(name),
+            None => self.builtin(name).or_else(|| self.exported(name)),
         }
     }
 
@@ -151,19 +151,54 @@ impl Library {
         })
     }
 
+    /// A skill has if it lies in any project.
     pub(crate) fn has_come_with_project(&self, path: &Path) -> bool {
         let whole = self.places.working.join(path);
-        let is_same = |own: &PathBuf| files::resolved(own) == files::resolved(&whole);
-        project_of(&whole).is_some() || (skill::is_skill(path) && self.skills().iter().any(is_same))
+        let is_in_project = |path: &Path| {
+            let home = files::resolved(&self.places.home);
+            let project = path
+                .parent()
+                .and_then(|folder| self.places.project_of(folder));
+            project.is_some_and(|root| root != home)
+                || (path.starts_with(self.places.project())
+                    && files::resolved(self.places.project()) != home)
+        };
+        project_of(&whole).is_some()
+            || (skill::is_skill(path)
+                && (is_in_project(&whole) || is_in_project(&files::resolved(&whole))))
     }
 
-    /// The files of the skills that have come with the repository.
-    pub(crate) fn skills(&self) -> Vec<PathBuf> {
+    /// Wherever they lie in the repository.
+    pub(crate) fn all_skills(&self) -> BTreeSet<PathBuf> {
         let root = self.places.project();
-        match files::resolved(root) == files::resolved(&self.places.home) {
-            true => Vec::new(),
-            false => skill::in_project(root),
-        }
+        let mut walk = ignore::WalkBuilder::new(root);
+        walk.hidden(false)
+            .filter_entry(|entry| entry.file_name() != ".git");
+        let is_searched = self.places.project_of(root).is_some() && root != self.places.home;
+        let found = is_searched
+            .then(|| walk.build())
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(ignore::DirEntry::into_path);
+        found
+            .filter(|path| skill::is_skill(path))
+            .chain(skill::in_project(root))
+            .collect()
+    }
+
+    /// The one that a colleague has exported to where agents find it.
+    fn exported(&self, name: &str) -> Option<Result<FoundSop>> {
+        self.project.as_ref()?;
+        let is_exported = |path: &PathBuf| {
+            files::read(path).is_ok_and(|source| skill::exported_in(&source).is_some())
+        };
+        let all = skill::in_project(self.places.project())
+            .into_iter()
+            .filter(is_exported);
+        all.filter_map(|path| self.read(path, Scope::File).ok())
+            .find(|found| found.sop.name == name)
+            .map(Ok)
     }
 
     fn unknown(&self, name: &str) -> Error {

@@ -292,18 +292,11 @@ impl Plan {
     /// None if the step has none, or it may not run.
     pub(crate) fn check_of(&self, step: &Step) -> Option<Check> {
         let Checking { folder, timeout } = self.checking.clone()?;
-        secrets::protect_command(step.check.as_ref()?);
+        let exported =
+            |(name, value): (&String, &String)| (variables::exported_name(name), value.clone());
         Some(Check {
-            command: step.check.clone()?,
-            folder,
-            timeout,
-            report: None,
-            is_replacement: false,
-            row: None,
-            variables: (self.variables.iter())
-                .map(|(name, value)| (variables::exported_name(name), value.clone()))
-                .collect(),
-            is_parallel: false,
+            variables: self.variables.iter().map(exported).collect(),
+            ..Check::new(step.check.clone()?, folder, timeout)
         })
     }
 

@@ -1,6 +1,6 @@
 //! An SOP's `{{variables}}`. A value is written into instructions, and never into a command.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -34,9 +34,26 @@ fn placeholders_in(text: &str) -> Vec<&str> {
         .collect()
 }
 
-fn value_of<'a>(name: &str, values: &'a Variables) -> Option<&'a String> {
-    let is_same = |(own, _): &(&String, _)| exported_name(own) == exported_name(name);
-    values.iter().find(is_same).map(|(_, value)| value)
+/// Values by their exported names. Of two, the later counts.
+struct Values<'a>(BTreeMap<String, &'a String>);
+
+impl<'a> Values<'a> {
+    fn of(all: impl IntoIterator<Item = (&'a String, &'a String)>) -> Self {
+        Self(
+            all.into_iter()
+                .map(|(name, value)| (exported_name(name), value))
+                .collect(),
+        )
+    }
+
+    fn get(&self, name: &str) -> Option<&'a String> {
+        self.0.get(&exported_name(name)).copied()
+    }
+
+    fn leaves_as_written(&self, name: &str) -> bool {
+        self.get(name)
+            .is_some_and(|value| exported_name(value) == exported_name(&itself(name)))
+    }
 }
 
 /// The value that leaves a placeholder as it is written.
@@ -45,15 +62,13 @@ fn itself(name: &str) -> String {
 }
 
 /// What a value holds is never taken for a placeholder.
-fn filled(text: &str, values: &Variables) -> String {
+fn filled(text: &str, values: &Values<'_>) -> String {
     let replacement = |found: &regex::Captures<'_>| {
         let (whole, [dollar, name]) = found.extract();
-        let is_meant = |value: &&String| {
-            dollar.is_empty() && exported_name(value) != exported_name(&itself(name))
-        };
-        value_of(name, values)
-            .filter(is_meant)
-            .map_or(whole.to_owned(), String::clone)
+        let value = values
+            .get(name)
+            .filter(|_| dollar.is_empty() && !values.leaves_as_written(name));
+        value.map_or(whole.to_owned(), String::clone)
     };
     PLACEHOLDER.replace_all(text, replacement).into()
 }
@@ -79,12 +94,9 @@ impl Sop {
     }
 
     pub(crate) fn missing_variables(&self, given: &Variables) -> Vec<String> {
+        let values = Values::of(self.defaults.iter().chain(given));
         let mut names = self.variables();
-        names.retain(|name| {
-            value_of(name, given)
-                .or(value_of(name, &self.defaults))
-                .is_none()
-        });
+        names.retain(|name| values.get(name).is_none());
         names
     }
 
@@ -98,12 +110,8 @@ impl Sop {
     /// Writes the values in, and gives them all.
     pub(crate) fn fill(&mut self, given: &Variables) -> Result<Variables> {
         self.ensure_fits(given)?;
-        let with_value = |name: String| {
-            let value = value_of(&name, given)
-                .or(value_of(&name, &self.defaults))?
-                .clone();
-            Some((name, value))
-        };
+        let all = Values::of(self.defaults.iter().chain(given));
+        let with_value = |name: String| all.get(&name).map(|value| (name, value.clone()));
         let values = Variables::from_iter(self.variables().into_iter().filter_map(with_value));
         if values.is_empty() {
             return Ok(values);
@@ -111,24 +119,22 @@ impl Sop {
         let longest = values.values().map(String::len).max().unwrap_or_default();
         let places: usize = self.texts().map(|text| placeholders_in(text).len()).sum();
         text::check_size("the plan with its variables", places * longest)?;
+        let by_name = Values::of(&values);
         let steps = self.steps.iter_mut().map(|step| &mut step.instruction);
         let lenses = self.lenses.iter_mut().map(|lens| &mut lens.instruction);
         for text in steps.chain(lenses).chain([&mut self.notes]) {
-            *text = filled(text, &values);
+            *text = filled(text, &by_name);
         }
         Ok(values)
     }
 
     fn ensure_fits(&self, given: &Variables) -> Result<()> {
         let known = self.variables();
-        let is_known = |name: &str| {
-            known
-                .iter()
-                .any(|own| exported_name(own) == exported_name(name))
-        };
+        let exported = BTreeSet::from_iter(known.iter().map(|name| exported_name(name)));
+        let is_known = |name: &str| exported.contains(&exported_name(name));
+        let values = Values::of(self.defaults.iter().chain(given));
         let is_ours = |name: &&str| {
-            value_of(name, given).is_some()
-                || self.missing_variables(given).iter().any(|own| own == name)
+            (is_known(name) || values.get(name).is_some()) && !values.leaves_as_written(name)
         };
         if let Some(name) = self.checks().flat_map(placeholders_in).find(is_ours) {
             return Err(Error::usage(

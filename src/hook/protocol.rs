@@ -17,6 +17,7 @@ pub(crate) struct Stop {
     session_id: Option<String>,
     cwd: Option<PathBuf>,
     pub(super) transcript_path: Option<PathBuf>,
+    pub(super) stop_hook_active: Option<bool>,
     /// This and the rest are Cursor's.
     conversation_id: Option<String>,
     workspace_roots: Option<Vec<PathBuf>>,

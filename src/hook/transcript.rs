@@ -1,5 +1,6 @@
 //! The client's record of a conversation. Its format is each client's own, so it is only searched.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -25,14 +26,11 @@ impl Transcript {
     }
 
     /// The places in `phrases` of those that it holds.
-    pub(super) fn which_of(&self, phrases: &[String]) -> Option<Vec<usize>> {
-        let (search, file) = (
-            AhoCorasick::new(phrases).ok()?,
-            File::open(&self.path).ok()?,
-        );
-        let found = search.stream_find_iter(file);
-        found
-            .map(|found| Some(found.ok()?.pattern().as_usize()))
-            .collect()
+    pub(super) fn which_of(&self, phrases: impl Iterator<Item = String>) -> BTreeSet<usize> {
+        let (Ok(search), Ok(file)) = (AhoCorasick::new(phrases), File::open(&self.path)) else {
+            return BTreeSet::new();
+        };
+        let found = search.stream_find_iter(file).map_while(Result::ok);
+        found.map(|found| found.pattern().as_usize()).collect()
     }
 }

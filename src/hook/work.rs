@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::clients::hooks::Agent;
 use crate::diff::Repository;
-use crate::repo::git;
+use crate::git;
 use crate::{Error, Result, files, text};
 
 /// How the reflog names what makes a commit here, as against what brings one in.
@@ -87,7 +87,7 @@ fn status(root: &Path) -> Result<(String, Vec<PathBuf>)> {
     Ok((head, paths))
 }
 
-/// Where `HEAD` stood before the commits that have been made here since `began`, and since the last pull or checkout.
+/// Where `HEAD` stood before the first commit that has been made here since `began`.
 fn before_own_commits(root: &Path, began: SystemTime) -> Option<String> {
     let log = git::text(
         root,
@@ -97,21 +97,21 @@ fn before_own_commits(root: &Path, began: SystemTime) -> Option<String> {
         .lines()
         .filter_map(|line| line.splitn(3, ' ').collect_tuple());
     let mut base = None;
-    for ((commit, when, action), (before, _, _)) in entries.tuple_windows() {
+    for ((_, when, action), (before, _, _)) in entries.tuple_windows() {
         let seconds = when
             .trim_matches(|c: char| !c.is_ascii_digit())
             .parse()
             .ok()?;
-        let is_own = OWN_COMMITS.iter().any(|own| action.starts_with(own)) || commit == before;
         // The log has whole seconds.
-        if !is_own
-            || SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?
-                + Duration::from_secs(1)
-                <= began
+        if SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?
+            + Duration::from_secs(1)
+            <= began
         {
             break;
         }
-        base = Some(before.to_owned());
+        if OWN_COMMITS.iter().any(|own| action.starts_with(own)) {
+            base = Some(before.to_owned());
+        }
     }
     base
 }

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use flate2::bufread::MultiGzDecoder;
 
+use super::Project;
 use super::walk::{self, Gathered, Unread};
 use super::{Attachment, Source, attachment, pdf, stdin};
 use crate::files::{self, not_text};
-use crate::repo::{Project, ignored};
+use crate::repo::ignored;
 use crate::text::{self, encoding};
 use crate::{Error, Result};
 

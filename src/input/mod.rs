@@ -4,6 +4,7 @@ mod attachment;
 mod context;
 pub(crate) mod pdf;
 mod picture;
+mod project;
 mod scope;
 mod source;
 pub(crate) mod stdin;
@@ -12,6 +13,7 @@ pub(crate) mod walk;
 
 pub(crate) use self::attachment::Attachment;
 pub(crate) use self::context::ContextFiles;
+pub(crate) use self::project::Project;
 pub(crate) use self::source::Source;
 
 /// How a gzipped file begins.

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::repo::git;
-use crate::repo::ignored::{self, Rules};
+use crate::files;
+use crate::git;
+use crate::repo::ignored::Rules;
 
 /// Repositories ignore these kinds of file for their bulk, as in `*.log`. Whoever names their folder means them.
 const RECORDS: [&str; 12] = [
@@ -86,7 +87,7 @@ impl Scope {
         }
         let name = path.file_name().unwrap_or_default();
         let is_ignored = self.git_ignores(&from_top, is_folder)
-            || (is_folder && ignored::is_generated(&self.top.join(&from_top)))
+            || (is_folder && files::is_generated(&self.top.join(&from_top)))
             || name == ".gitignore"
             || name == ".ignore";
         let own = match own_rule {

@@ -15,7 +15,7 @@ use url::Url;
 use super::arguments::Arguments;
 use super::tool_spec::{Action, ToolSpec, Verb};
 use super::{CallContext, Server};
-use crate::repo::Project;
+use crate::input::Project;
 use crate::store::runs::Among;
 use crate::sync::blocking;
 use crate::task::{Policy, ProjectScope};

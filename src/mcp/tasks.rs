@@ -18,7 +18,7 @@ use crate::strategy::{Offer, Parameters};
 use crate::sync::{blocking, lock};
 use crate::task::review::{self, ReviewRequest, Subject};
 use crate::task::verify::{self, VerifyRequest};
-use crate::task::{Algorithm, Options, ProjectScope, Request, fix, improve};
+use crate::task::{Algorithm, Options, ProjectScope, Request};
 use crate::tool::ToolId;
 use crate::{Error, Result};
 
@@ -193,17 +193,12 @@ impl Server {
                 let base = arguments.take("base");
                 Job::of(Request::Verify(VerifyRequest { base }), verify::PROBLEM)
             }
-            _ => {
-                let unstated = match algorithm {
-                    Algorithm::Fix => fix::ANY_FAILURE,
-                    Algorithm::Improve => improve::ANY_GAIN,
-                    _ => "",
-                };
-                Job::new(
-                    algorithm,
-                    arguments.take("problem").unwrap_or(unstated.to_owned()),
-                )
-            }
+            _ => Job::new(
+                algorithm,
+                arguments
+                    .take("problem")
+                    .unwrap_or(algorithm.usual_problem().to_owned()),
+            ),
         };
         job.context.extend(context);
         Ok(Job {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Patch, ignored, protection};
+use super::{Patch, protection};
 use crate::config::Seconds;
 use crate::{Error, Result, files, secrets};
 
@@ -53,7 +53,7 @@ impl WorkspaceConfig {
                 path.starts_with(&self.root)
                     && path.exists()
                     && !scripts.iter().any(|script| script == path)
-                    && !path.ancestors().any(ignored::is_python_environment)
+                    && !path.ancestors().any(files::is_python_environment)
             };
             // On Windows a colon follows a drive's letter, and parts nothing.
             let is_list_separator = |c| c == ':' && !cfg!(windows);

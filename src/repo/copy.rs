@@ -11,7 +11,8 @@ use super::in_place::InPlace;
 use super::original::{Original, at, ensure_wanted};
 use super::patch::{Change, Mode, Patch};
 use super::relocate::Relocation;
-use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, history, ignored, stripped};
+use super::{MAX_FILE_BYTES, MAX_PATCH_BYTES, disk, history, stripped};
+use crate::files;
 use crate::files::Stamp;
 use tokio_util::sync::CancellationToken;
 
@@ -308,7 +309,7 @@ impl WorkingCopy {
                     continue;
                 } else if !listing.folders.contains(&path)
                     && (listing.rules.ignore(&path, is_folder)
-                        || (is_folder && ignored::is_generated(&entry.path())))
+                        || (is_folder && files::is_generated(&entry.path())))
                 {
                     found.new_ignored.push(path);
                 } else if is_folder {

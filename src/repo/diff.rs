@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
-use super::git;
 use super::patch::{Change, Content, File, Mode, Patch};
+use crate::git;
 use crate::text::{self, changed_ranges};
 
 const CONTEXT_LINES: usize = 3;

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::disk;
 use super::relocate::Relocation;
-use super::{disk, git};
+use crate::git;
 
 /// What git keeps besides its objects, its settings and the files in capitals such as `HEAD`. Other programs may keep
 /// gigabytes there.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder, Glob};
 use sha2::{Digest, Sha256};
 
-use super::{disk, git, patterns};
+use super::{disk, patterns};
+use crate::git;
 
 /// These two are ignored unless git tracks them.
 const REMADE: &str = "node_modules .venv __pycache__/ *.pyc *.egg-info/ .tox/ .coverage .DS_Store";
@@ -97,20 +98,6 @@ fn read(files: impl IntoIterator<Item = PathBuf>) -> Option<Gitignore> {
     builder.build().ok()
 }
 
-pub(super) fn is_python_environment(folder: &Path) -> bool {
-    folder.join("pyvenv.cfg").exists()
-}
-
-/// Whether a tool has marked it as something that it can make again, as Cargo does its `target`.
-pub(super) fn is_cache(folder: &Path) -> bool {
-    folder.join("CACHEDIR.TAG").exists() && !is_python_environment(folder)
-}
-
-/// Whether it says of itself that a tool has made it.
-pub(crate) fn is_generated(folder: &Path) -> bool {
-    is_cache(folder) || is_python_environment(folder)
-}
-
 /// A digest of the names, sizes and times of all within `paths`, but for caches and what lies in `own`.
 pub(super) fn state_of(paths: impl Iterator<Item = PathBuf>, own: &Path) -> String {
     let (mut to_visit, mut state) = (Vec::from_iter(paths), Sha256::new());
@@ -124,7 +111,7 @@ pub(super) fn state_of(paths: impl Iterator<Item = PathBuf>, own: &Path) -> Stri
                 found.len(),
                 found.modified().ok()
             ));
-        } else if path != own && !path.ends_with("__pycache__") && !is_cache(&path) {
+        } else if path != own && !path.ends_with("__pycache__") && !crate::files::is_cache(&path) {
             to_visit.extend(itertools::sorted(
                 disk::entries(&path).map(|entry| entry.path()),
             ));

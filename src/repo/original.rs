@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 
-use super::ignored::{self, Rules};
+use super::disk;
+use super::ignored::Rules;
 use super::patch::{File, Mode, Patch};
-use super::{disk, git};
+use crate::files;
+use crate::git;
 use crate::text;
 
 const MAX_FILES: usize = 500_000;
@@ -59,7 +61,7 @@ impl Listing {
                 let is_ignored = is_within_ignored
                     || left_out.contains(&entry.path())
                     || listing.rules.name(&path, is_folder)
-                    || (is_folder && ignored::is_generated(&entry.path()));
+                    || (is_folder && files::is_generated(&entry.path()));
                 let mode = disk::mode_of(&metadata);
                 if (is_ignored && !tracked.contains(path.as_path()))
                     || (mode.is_none() && !is_folder)

@@ -9,7 +9,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::copy::Use;
 use super::original::ensure_wanted;
-use super::{disk, ignored, python};
+use super::{disk, python};
+use crate::files;
 
 /// An ignored file or folder larger than this is not copied.
 const MAX_IGNORED_BYTES: u64 = 2 << 30;
@@ -92,7 +93,7 @@ impl Relocation {
         }
         let mut room = MAX_IGNORED_BYTES;
         if !fits(&from, &mut room) {
-            if ignored::is_cache(&from) {
+            if files::is_cache(&from) {
                 return Ok(None);
             }
             let then = if used_for == Use::Workers {
@@ -105,7 +106,7 @@ impl Relocation {
             return Ok(Some(format!("{path} is over {most} GiB, so {then}")));
         }
         self.copy_whole(path, stop)?;
-        if ignored::is_python_environment(&from) && !from.is_symlink() {
+        if files::is_python_environment(&from) && !from.is_symlink() {
             python::move_environment(&to, &self.from, &self.to)?;
         }
         Ok(None)

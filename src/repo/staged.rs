@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::git;
 use serde::{Deserialize, Serialize};
-
-use super::git;
 
 /// The entries of git's index.
 #[derive(Default, Serialize, Deserialize)]

@@ -9,8 +9,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::copy::Use;
 use super::relocate::Relocation;
-use super::{Lease, Patch, Workspace, disk, ignored, scratch};
-use crate::{Result, secrets};
+use super::{Lease, Patch, Workspace, disk, scratch};
+use crate::{Result, files, secrets};
 
 impl Workspace {
     /// A new copy that is set to `patch`, and has no secret files.
@@ -63,7 +63,7 @@ pub(super) fn bring_if_made_by_tool(
     let from = roots.from.join(path);
     let is_installed =
         path.ends_with("node_modules") || path.extension().is_some_and(|end| end == "egg-info");
-    if !is_installed && !ignored::is_generated(&from) {
+    if !is_installed && !files::is_generated(&from) {
         return Ok(());
     }
     roots.bring_ignored(path, Use::ModelsCommand, stop)?;

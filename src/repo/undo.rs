@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::patch::{Change, Patch};
-use super::{Sources, TemporaryFolder, Workspace, disk, git};
+use super::{Sources, TemporaryFolder, Workspace, disk};
 use crate::Result;
+use crate::git;
 
 /// Of the changed files, before and after.
 const MAX_BYTES: u64 = 512 << 20;

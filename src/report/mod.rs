@@ -88,30 +88,6 @@ pub(crate) fn as_json(record: &Record, with_prompts: bool) -> impl Serialize {
     }
 }
 
-/// JSON that is safe on a terminal too: the control characters that JSON leaves bare are escaped, and so is a runner's
-/// command.
-pub(crate) fn terminal_safe(mut json: String) -> String {
-    if json.contains(text::RUNNER_COMMAND) {
-        json = json.replace(text::RUNNER_COMMAND, "##\\u005b");
-    }
-    if !json.contains(text::is_control) {
-        return json;
-    }
-    let mut safe = String::new();
-    for c in json.chars() {
-        if text::is_control(c) {
-            safe += &format!("\\u{:04x}", c as u32);
-        } else {
-            safe.push(c);
-        }
-    }
-    safe
-}
-
-pub(crate) fn pretty(value: &impl Serialize) -> String {
-    terminal_safe(serde_json::to_string_pretty(value).unwrap_or_default())
-}
-
 pub(crate) fn dollars(cost: Option<f64>) -> String {
     match cost {
         None => "cost n/a".into(),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use crate::git;
 use crate::notice;
-use crate::repo::git;
 
 /// Parts of the names that git-crypt, transcrypt, git-agecrypt and the like give their filters.
 const FILTERS: &str = "crypt sops strongbox vault secret gpg openssl";

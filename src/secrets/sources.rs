@@ -12,7 +12,6 @@ use super::values::Secrets;
 use super::{content, encrypted_among, files, hide, scrub};
 use crate::files::resolved;
 use crate::notice;
-use crate::repo::ignored;
 use crate::sync::lock;
 use crate::text::encoding;
 
@@ -192,7 +191,7 @@ fn folders_in(root: &Path, with_ignored: bool) -> impl Iterator<Item = PathBuf> 
 }
 
 fn is_made_by_tool(folder: &Path) -> bool {
-    MADE_BY_TOOLS.iter().any(|name| folder.ends_with(name)) || ignored::is_generated(folder)
+    MADE_BY_TOOLS.iter().any(|name| folder.ends_with(name)) || crate::files::is_generated(folder)
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {

@@ -15,7 +15,6 @@ pub(crate) mod reflexion;
 pub(crate) mod scoreboard;
 pub(crate) mod sequential;
 pub(crate) mod solve;
-pub(crate) mod verdict;
 pub(crate) mod vote;
 
 use serde::Serialize;

@@ -21,6 +21,7 @@ pub(crate) mod split;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub(crate) mod verdict;
 pub(crate) mod verify;
 
 use futures_util::future::BoxFuture;
@@ -39,9 +40,9 @@ use crate::model::{ModelChoice, ProviderName};
 use crate::run::{Best, Candidate, Flow, Run};
 use crate::store::Status;
 use crate::strategy::cards::{Cards, ToCards};
-use crate::strategy::verdict::Judgement;
 use crate::strategy::{Descriptor, Param, Parameters, Values};
 use crate::strategy::{dialectic, direct, got, program, reflexion, sequential, vote};
+use crate::task::verdict::Judgement;
 
 registry::tasks! {
     /// One call, and more only for a reason.
@@ -94,6 +95,8 @@ pub(crate) trait Task: Parameters + Clone + Default + Serialize {
     const DELEGATES: &[Algorithm] = &[];
     /// False if it never asks one, and so needs no provider.
     const HAS_MODEL: bool = true;
+    /// The problem, where none has to be stated.
+    const USUAL_PROBLEM: &str = "";
 
     /// What a front end gives it besides a problem and arguments.
     type Request: Default;

@@ -7,8 +7,8 @@ use crate::model::ModelChoice;
 use crate::model::request::Effort;
 use crate::model::settings::TEMPERATURE;
 use crate::run::Budget;
-use crate::strategy::verdict::{Gate, Severity};
 use crate::strategy::{Param, Parameters, Values, parameters};
+use crate::task::verdict::{Gate, Severity};
 
 parameters! {
     struct Options {

@@ -12,7 +12,7 @@ use crate::store::{Database, Status};
 use crate::stored::is_default;
 use crate::strategy::Method;
 use crate::strategy::scoreboard::Goal;
-use crate::strategy::verdict::Gate;
+use crate::task::verdict::Gate;
 
 /// It goes into recordings, so it holds no path and no command.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

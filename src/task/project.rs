@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::config::Places;
 use crate::diff::Repository;
 use crate::forge::library::Library;
-use crate::repo::{Project, WorkspaceConfig};
+use crate::input::Project;
+use crate::repo::WorkspaceConfig;
 use crate::{Error, Result, files};
 
 #[derive(Clone, Debug, Default)]

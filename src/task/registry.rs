@@ -44,6 +44,10 @@ macro_rules! tasks {
                 match self { $(Self::$variant => $module::$task::HAS_MODEL,)* }
             }
 
+            pub(crate) fn usual_problem(self) -> &'static str {
+                match self { $(Self::$variant => $module::$task::USUAL_PROBLEM,)* }
+            }
+
             fn delegates(self) -> &'static [Self] {
                 match self { $(Self::$variant => $module::$task::DELEGATES,)* }
             }

@@ -74,6 +74,8 @@ fn it_gives_up_tells_the_user_and_does_not_begin_again_on_the_same_work() {
     );
     assert_holds(&replies[3]["systemMessage"], "broke 1");
     assert_eq!(replies[4], json!({}));
+    home.write("work/README", "More");
+    assert_eq!(stop(&home, json!({"session_id": "a"})), json!({}));
 
     let of_cursor = |status| {
         stop(
@@ -96,6 +98,8 @@ fn its_commits_are_its_work_and_what_was_there_before_is_not() {
     assert_eq!((stop(&home, input()), runs(&home)), (json!({}), 0));
     home.write("work/shapes.py", right.replace("n / 2", "n"))
         .shell(COMMIT)
+        .exits(0);
+    home.shell("git checkout -q --detach HEAD~ && git merge -q @{-1}")
         .exits(0);
     assert_eq!(stop(&home, input())["decision"], "block");
 }
@@ -142,6 +146,11 @@ fn a_check_that_came_with_the_repository_waits_to_be_trusted() {
     )
     .write("work/shapes.py", BUGGY);
     assert_holds(&stop(&home, json!({}))["systemMessage"], "rtk config trust");
+    let expanded = home.pipe(
+        "{}",
+        &["hook", "stop", "--check", "as a shell has expanded it"],
+    );
+    assert_holds(&expanded.json()["systemMessage"], "rtk config trust");
     assert_eq!(runs(&home), 0);
     let trusted = home.json(&["config", "trust"]);
     assert_eq!(trusted["trusted_hooks"][0]["checks"], json!([CHECK]));
@@ -168,4 +177,21 @@ fn no_fault_of_its_own_holds_the_agent() {
     home.run(&["hook", "stop", "--newer-flag"]).exits(1);
     home.shell("rm ../state/*.db*; echo damaged > ../state/reasoning-tools.db");
     assert_holds(&told("{}", CHECK)["systemMessage"], "damaged");
+}
+
+#[test]
+fn a_new_turn_gets_all_its_blocks_and_a_changed_test_is_told() {
+    let home = project();
+    home.write("work/shapes.py", BUGGY);
+    for is_prolonged in [false, true, true, false] {
+        assert_eq!(
+            stop(&home, json!({"stop_hook_active": is_prolonged}))["decision"],
+            "block"
+        );
+    }
+    home.write(
+        "work/test_shapes.py",
+        home.read("work/test_shapes.py").replace("(6,", "(5,"),
+    );
+    assert_holds(&stop(&home, json!({}))["systemMessage"], "1 changed");
 }

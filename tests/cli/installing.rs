@@ -38,7 +38,11 @@ fn a_hook_is_installed_once_and_taken_out_with_no_trace() {
 
 #[test]
 fn settings_that_cannot_be_understood_are_left_alone() {
-    for broken in ["{\"a\": ", "[]", r#"{"hooks": 1, "mcpServers": []}"#] {
+    for broken in [
+        "{\"a\": ",
+        "[]",
+        r#"{"hooks": 1, "mcpServers": {"rtk": {"command": "docker"}}}"#,
+    ] {
         let home = Home::new();
         home.write(".gemini/settings.json", broken);
         for command in [
@@ -54,7 +58,7 @@ fn settings_that_cannot_be_understood_are_left_alone() {
 #[test]
 fn the_server_is_merged_in_and_keeps_what_the_user_has_set() {
     let home = Home::new().env("GROQ_API_KEY", "gsk-not-for-any-file");
-    let own = json!({"command": "gone", "args": ["serve", "--max-wait", "9s"], "trust": true, "env": {"GROQ_API_KEY": "$MINE"}});
+    let own = json!({"command": "/gone/rtk", "args": ["serve", "--max-wait", "9s"], "trust": true, "env": {"GROQ_API_KEY": "$MINE"}});
     home.write(
         ".gemini/settings.json",
         json!({"theme": "dark", "mcpServers": {"other": {}, "rtk": own}}).to_string(),

@@ -13,7 +13,11 @@ const MOST_WORDS: usize = 15_000;
 const OLD_LINE: &str = "    return numbers[len(numbers) // 2]";
 const MENDED: &str = "    ordered = sorted(numbers)\n    middle = len(ordered) // 2\n    return (ordered[middle] + ordered[~middle]) / 2";
 /// The first whose words are in the question is the reply.
-const REPLIES: [(&str, &str); 5] = [
+const REPLIES: [(&str, &str); 6] = [
+    (
+        "How would you mend it?",
+        "Sort it first, and average the two middle items of an even count.",
+    ),
     (
         "median.py\">",
         "It takes the middle item without sorting the list.",
@@ -77,7 +81,8 @@ fn project() -> Home {
             read(format!("examples/fix/{file}")),
         );
     }
-    home.write("work/deploy.md", read("examples/deploy.md"))
+    home.write("logs/old", "")
+        .write("work/deploy.md", read("examples/deploy.md"))
         .write("work/build.log", "ld: cannot find -lssl\n")
         .write("work/.gitignore", "__pycache__\n.env\n")
         .write(

@@ -104,6 +104,10 @@ fn an_exported_skill_reads_back_and_its_commands_need_trust_elsewhere() {
     colleague.run(&start).says("not trusted");
     colleague.run(&["config", "trust"]).exits(0);
     colleague.run(&start).exits(0);
+    Client::start(&colleague, &[]).call(
+        "forge_start",
+        json!({"task": "Go", "sop": "Ship It", "vars": {"v": 1}}),
+    );
 
     home.write(file, RUNBOOK).run(&export).exits(2);
     assert_eq!(home.read(file), RUNBOOK);

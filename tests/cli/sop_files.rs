@@ -77,7 +77,7 @@ fn an_unknown_key_is_a_warning_and_an_empty_check_an_error() {
     start("[[steps]]\ninstruction = 'a'\ncheck = ''")
         .exits(2)
         .says("must be one command");
-    start("format = 3\nsteps = ['a']")
+    start("format = 4\nsteps = ['a']")
         .exits(2)
         .says("upgrade rtk");
 }
@@ -122,7 +122,7 @@ fn notes_hide_no_sop_and_a_file_that_is_hidden_is_named() {
 }
 
 #[test]
-fn saving_a_page_names_the_flag_for_it_and_what_is_left_out() {
+fn saving_a_page_names_the_flag_for_it_and_what_is_understood() {
     let home = Home::new();
     home.write(
         "work/deploy.md",
@@ -133,5 +133,5 @@ fn saving_a_page_names_the_flag_for_it_and_what_is_left_out() {
         .says("rtk sop save deploy --file deploy.md");
     home.shell("rtk sop save deploy --file deploy.md")
         .exits(0)
-        .says("Rollback\" is in no step");
+        .says("notes, from: ## Rollback");
 }

@@ -117,7 +117,7 @@ fn a_broken_file_hides_no_other_and_can_be_saved_over() {
         "state/sops/old.json",
         r#"{"name": "old", "steps": ["a"], "category": null}"#,
     );
-    home.write("state/sops/later.toml", "format = 3\nsteps = ['a']")
+    home.write("state/sops/later.toml", "format = 4\nsteps = ['a']")
         .write(
             "state/sops/dated.toml",
             "created = 2026-01-02T03:04:05Z\nsteps = ['a']",

@@ -194,12 +194,12 @@ fn trust_project(ui: Ui) -> Result<()> {
     sops.retain(|found| found.scope == Scope::Project);
     sops.extend(
         library
-            .skills()
+            .all_skills()
             .iter()
             .filter_map(|path| library.get_or_read(path.to_str()?).ok()),
     );
     sops.retain(|found| found.sop.checks().next().is_some());
-    let hooks = crate::hook::checks_of_project(&places);
+    let hooks = crate::hook::trust::checks_of_project(&places);
     if config_file.is_none() && sops.is_empty() && hooks.is_empty() {
         return Err(Error::usage(
             "the working folder has no config file, and the repository no SOP, skill or hook with a check",
@@ -227,7 +227,9 @@ fn trust_project(ui: Ui) -> Result<()> {
         trusted_sops.push(listed(path, found.sop.checks().collect()));
     }
     for (path, checks) in &hooks {
-        crate::hook::trust(&places, path, checks)?;
+        for check in checks {
+            crate::hook::trust::accept(&places, check, false)?;
+        }
         trusted_hooks.push(listed(path, checks.iter().map(String::as_str).collect()));
     }
     let trusted = config_file.map(|path| path.display().to_string());

@@ -112,8 +112,8 @@ fn install(place: &Place, check: Option<String>, context: &Context) -> Result<()
         &program.to_string_lossy(),
         check.as_ref().or(earlier.as_ref()).map(String::as_str),
     )?;
-    if check.is_some() {
-        hook::trust(&engine.config.places, &file.path, &file.checks()?)?;
+    if let Some(check) = &check {
+        hook::trust::accept(&engine.config.places, check, place.user)?;
     }
     let (path, check) = (file.path.display().to_string(), check.or(earlier));
     let state = if is_changed { "is now" } else { "was already" };

@@ -9,7 +9,6 @@ use crate::cli::input::{Argument, ContextArgs, Input};
 use crate::cli::{Context, examples, outcome};
 use crate::engine::Job;
 use crate::task::{Algorithm, Options};
-use crate::task::{fix, improve};
 
 #[derive(Debug, clap::Args)]
 struct Args {
@@ -54,11 +53,7 @@ pub(super) async fn run(algorithm: Algorithm, context: &Context) -> Exit {
     let input = if args.record.takes_problem_from_recording(&problem) {
         Input::default()
     } else {
-        let unstated = match algorithm {
-            Algorithm::Fix => fix::ANY_FAILURE,
-            _ => improve::ANY_GAIN,
-        };
-        let problem = problem.or(Some(unstated.into()));
+        let problem = problem.or(Some(algorithm.usual_problem().into()));
         args.context
             .gather(problem, "problem", &arguments, context.ui)
             .await?

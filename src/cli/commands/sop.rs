@@ -167,9 +167,6 @@ fn described(args: SaveArgs, engine: &Engine, scope: Scope, ui: Ui) -> Result<(S
         Some(path) => {
             let file =
                 SopFile::parse_under(path, &input::file_or_stdin(path)?, args.under.as_deref())?;
-            if file.sop.checks().next().is_some() && engine.library().has_come_with_project(path) {
-                engine.ensure_trusted(&engine.library().get_or_read(&path.to_string_lossy())?)?;
-            }
             ui.warn_all(&file.warnings);
             sop = file.sop;
             None

@@ -86,7 +86,7 @@ pub(super) struct JsonOut(String);
 
 impl Write for JsonOut {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0 += &report::terminal_safe(String::from_utf8_lossy(bytes).into_owned());
+        self.0 += &text::terminal_safe(String::from_utf8_lossy(bytes).into_owned());
         if self.0.len() > 64 << 10 {
             write_out_ending(&std::mem::take(&mut self.0), "");
         }

@@ -51,9 +51,13 @@ struct Heading {
 #[derive(Default)]
 pub(super) struct Page<'a> {
     body: &'a str,
+    /// Where the first section begins that is set aside.
+    first_aside: Option<usize>,
     items: Vec<Item>,
     lists: Vec<List>,
     headings: Vec<Heading>,
+    /// The places of those whose sections have not ended, the deepest last.
+    open: Vec<usize>,
     /// Those outside lists.
     paragraphs: Vec<Range<usize>>,
     /// Where code and HTML begin, outside lists.
@@ -72,6 +76,7 @@ impl<'a> Page<'a> {
     fn without(body: &'a str, aside: &[Range<usize>]) -> Self {
         let mut page = Self {
             body,
+            first_aside: aside.first().map(|section| section.start),
             ..Self::default()
         };
         let mut depth = 0;
@@ -160,20 +165,17 @@ impl<'a> Page<'a> {
 
     /// For a heading of this `level` that begins `at`.
     fn end_sections(&mut self, level: HeadingLevel, at: usize) {
-        let (end, earlier) = (self.body.len(), self.headings.iter_mut().rev());
-        // Those that are still open get deeper towards the end, so none before one of this level is closed here.
-        for heading in earlier.filter(|heading| heading.section.end == end) {
-            if heading.level >= level {
-                heading.section.end = at;
-            }
-            if heading.level <= level {
-                break;
-            }
+        while let Some(index) = self
+            .open
+            .pop_if(|index| self.headings[*index].level >= level)
+        {
+            self.headings[index].section.end = at;
         }
     }
 
     fn add_heading(&mut self, level: HeadingLevel, range: Range<usize>) {
         self.end_sections(level, range.start);
+        self.open.push(self.headings.len());
         self.headings.push(Heading {
             level,
             words: self.words(&range),

@@ -13,7 +13,7 @@ const QUALIFIERS: &str =
 const STEP: [&str; 10] = ["step", "phase", "stage", "schritt", "étape", "paso", "шаг", "第", "步骤", "手順"];
 /// A heading that begins so has no steps of the procedure itself.
 const ASIDES: &str = "rules,ground rules,never,always,do not,don't,warning,warnings,caution,important,note,notes,tips,\
-    guidelines,guardrails,constraints,best practices,if,when,in case,on failure,rollback,roll back,troubleshooting,\
+    guidelines,guardrails,constraints,best practices,if,when to,when not,when it fails,in case,recovery,symptoms,before you,on failure,rollback,roll back,troubleshooting,\
     escalation,prerequisites,requirements,overview,purpose,example,examples,reference,references,see also,done when";
 
 fn plain(heading: &str) -> String {
@@ -31,13 +31,17 @@ pub(super) fn heads_steps(heading: &str) -> bool {
         && words.all(|word| QUALIFIERS.split(' ').any(|known| known == word))
 }
 
-pub(super) fn heads_aside(heading: &str) -> bool {
-    let name = plain(heading);
+/// On a page whose `title` speaks of a rollback, that is no aside.
+pub(super) fn heads_aside(heading: &str, title: &str) -> bool {
+    let (name, title) = (plain(heading), plain(title));
     let begins = |start| {
         name.strip_prefix(start)
             .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
     };
-    ordinal(heading).is_none() && ASIDES.split(',').any(begins)
+    ordinal(heading).is_none()
+        && ASIDES
+            .split(',')
+            .any(|start| begins(start) && !(start.len() > 3 && title.contains(start)))
 }
 
 pub(super) fn says_step(heading: &str) -> bool {

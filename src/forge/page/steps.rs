@@ -20,16 +20,28 @@ impl Page<'_> {
         let mut aside: Vec<Range<usize>> = Vec::new();
         for Heading { words, section, .. } in self.sections() {
             let holds_steps = chosen.is_some_and(|chosen| section.contains(&chosen.section.start));
-            if names::heads_aside(words)
+            if names::heads_aside(words, self.title().map_or("", |title| &title.words))
                 && !holds_steps
                 && aside.last().is_none_or(|last| last.end <= section.start)
             {
                 aside.push(section.clone());
             }
         }
+        let goes_on = |section: &&Range<usize>| {
+            self.lists_in(section)
+                .iter()
+                .find_map(|list| list.first_number)
+                > Some(1)
+        };
+        if let Some(section) = aside.iter().find(goes_on) {
+            return Err(format!(
+                "the numbers go on under {}, which heads no steps; make that heading plain text",
+                self.quoted(section.start)
+            ));
+        }
         let page = Page::without(self.body, &aside);
         let mut steps = match chosen {
-            Some(heading) => page.steps_under(heading),
+            Some(heading) => page.steps_under(heading, true),
             None => page.evident_steps(),
         }?;
         for step in &mut steps {
@@ -78,12 +90,13 @@ impl Page<'_> {
             .chain(sequels.map(|list| list.start));
         match others.find(|start| !named.section.contains(start)) {
             Some(other) => Err(self.rivals(named.section.start, other)),
-            None => self.steps_under(named),
+            None => self.steps_under(named, false),
         }
     }
 
     /// Where no list is the steps, the parts of their section are, unless those have numbers that do not add up.
-    fn steps_under(&self, heading: &Heading) -> Result<Vec<Step>, String> {
+    /// Parts that number steps of their own may be alternatives, so only the user can choose those.
+    fn steps_under(&self, heading: &Heading, is_chosen: bool) -> Result<Vec<Step>, String> {
         let scope = &heading.section;
         self.steps_in(scope, true).or_else(|doubt| {
             let parts = self
@@ -93,7 +106,11 @@ impl Page<'_> {
             let lead = scope.start..parts.first().map_or(scope.end, |first| first.section.start);
             let is_plain =
                 self.numbered_sections(scope).is_empty() && self.lists_in(&lead).is_empty();
-            (parts.len() > 1 && is_plain)
+            let has_numbers = self
+                .lists_in(scope)
+                .iter()
+                .any(|list| list.first_number.is_some());
+            (parts.len() > 1 && is_plain && (is_chosen || !has_numbers))
                 .then(|| as_steps(&parts))
                 .ok_or(doubt)
         })
@@ -199,7 +216,7 @@ impl Page<'_> {
         let taken = first.start..items.last().map_or(first.start, |last| last.range.end);
         self.ensure_alone(&taken, scope)?;
         if are_bullets {
-            self.ensure_nothing_beside(&taken, scope)?;
+            self.ensure_nothing_beside(&taken, scope, is_named)?;
         }
         if !is_named || are_bullets {
             self.ensure_no_prose(&taken, scope)?;
@@ -264,7 +281,8 @@ impl Page<'_> {
         if !says_step || (!is_named && self.sections_in(scope).any(is_parent)) {
             self.ensure_alone(&taken, scope)?;
         }
-        if !says_step {
+        // A bare number at the top counts nothing but the page's own parts.
+        if !says_step && ordinal(&first.words).is_some_and(|(word, _)| !word.is_empty()) {
             self.ensure_no_prose(&taken, scope)?;
         }
         if let Some(pair) = sections
@@ -308,10 +326,12 @@ impl Page<'_> {
         &self,
         taken: &Range<usize>,
         scope: &Range<usize>,
+        is_named: bool,
     ) -> Result<(), String> {
         let other = (self.paragraphs.iter().map(|own| own.start))
             .chain(self.other_blocks.iter().copied())
             .chain(self.sections_in(scope).map(|own| own.section.start))
+            .chain(self.first_aside.filter(|_| !is_named))
             .find(|start| scope.contains(start) && !taken.contains(start));
         other.map_or(Ok(()), |other| {
             Err(format!(
@@ -434,7 +454,7 @@ mod tests {
             ("# T\n## Deploy\n1. <a\n## Rollback\n### Steps\n1. <n", "a"),
             ("1. <a\n2. <b\n## If it fails\n1. <n", "a b"),
             (
-                "## Core workflow\nx\n### <a\n1. <b\n### <c\n1. <d\n## Tips\n- <n",
+                "## Core workflow\nx\n### <a\n- <b\n### <c\n- <d\n## Tips\n- <n",
                 "ab cd",
             ),
             ("# T\nx\n## Steps\n- <a\n- <b", "a b"),
@@ -482,6 +502,8 @@ mod tests {
             "# T\n## Deploy\nx\n### Done when\n- [ ] n",
             "# T\nYou need:\n1. n\n## Stop the writers\nx",
             "1. a\n\n---\n\n1. n",
+            "# Rollback\n## Signs\n1. n\n## Rollback steps\n1. a",
+            "## Procedure\n### Option A\n1. a\n### Option B\n1. n",
             "## How\n- a\n## Pitfall 1\nx\n## Pitfall 2\nx",
         ] {
             let cause = steps(page).unwrap_err();

@@ -12,8 +12,8 @@ use tokio_util::sync::CancellationToken;
 use super::index::Index;
 use super::mending;
 use crate::files::{self, Access, Attributes, Draft, IfBusy};
+use crate::repo::disk;
 use crate::repo::original::{Listing, Original, at, ensure_wanted};
-use crate::repo::{disk, ignored};
 
 const SOURCES: &str = "original";
 const IGNORED_FILES: &str = "ignored-files";
@@ -459,7 +459,7 @@ fn birth_of(path: &Path) -> Option<SystemTime> {
 
 /// Whether it is a folder that a tool makes again.
 pub(super) fn is_made_by_tool(folder: &Path) -> bool {
-    TOOL_FOLDERS.split(' ').any(|name| folder.ends_with(name)) || ignored::is_generated(folder)
+    TOOL_FOLDERS.split(' ').any(|name| folder.ends_with(name)) || files::is_generated(folder)
 }
 
 /// Copies a link, a file with its time, or a folder without what is in it.

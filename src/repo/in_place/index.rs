@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::aside::Aside;
 use crate::files::{self, Stamp};
-use crate::repo::{disk, git};
+use crate::git;
+use crate::repo::disk;
 
 /// The folder in which staged files are kept for the user.
 const STAGED: &str = "(staged)";

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use super::aside::Aside;
 use super::backup::Backup;
+use crate::git;
+use crate::repo::disk;
 use crate::repo::patch::{File, Mode};
-use crate::repo::{disk, git};
 
 pub(super) const HOOKS: &str = "hooks";
 /// What git keeps for the user, and neither a commit nor a clean-up takes away. From its own folder.

@@ -9,10 +9,10 @@ use tokio::process::Command;
 
 use self::uncommitted::Uncommitted;
 use super::copy::{Use, WorkingCopy, await_next_tick};
-use super::{Opened, Patch, Workspace, disk, git, scratch};
+use super::{Opened, Patch, Workspace, disk, scratch};
 use crate::files::{self, Stamp};
 use crate::sync::lock;
-use crate::{Error, Result, process, secrets};
+use crate::{Error, Result, git, process, secrets};
 
 const MOST_WRITTEN_FILES: usize = 1000;
 

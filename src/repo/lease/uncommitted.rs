@@ -7,8 +7,9 @@ use std::time::SystemTime;
 
 use itertools::Itertools;
 
+use crate::git;
+use crate::repo::Patch;
 use crate::repo::patch::Change;
-use crate::repo::{Patch, git};
 use crate::text;
 
 /// As it was when a worker began.

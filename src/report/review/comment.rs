@@ -3,8 +3,8 @@
 use super::{Review, flat, source_of, why_cleared, without_mentions};
 use crate::diff::Mark;
 use crate::report::markdown;
-use crate::strategy::verdict::Finding;
 use crate::task::review::FileStatus;
+use crate::task::verdict::Finding;
 use crate::text;
 
 /// GitHub takes 65,536 characters in a comment. The rest is for what closes it.

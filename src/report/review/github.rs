@@ -1,7 +1,7 @@
 //! Workflow commands, from which GitHub Actions makes annotations.
 
 use super::{Review, flat, not_reviewed, without_mentions};
-use crate::strategy::verdict::Severity;
+use crate::task::verdict::Severity;
 use crate::text;
 
 /// GitHub shows ten errors of a step, and findings should be among them. The log names every file.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Review, not_reviewed};
-use crate::strategy::verdict::Severity;
+use crate::task::verdict::Severity;
 use crate::text;
 
 pub(super) fn issues(review: &Review<'_>) -> Vec<Value> {

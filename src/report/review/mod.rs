@@ -12,9 +12,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crate::engine::Outcome;
-use crate::strategy::verdict::{Finding, ProvingTest};
 use crate::task::Detail;
 use crate::task::review::{Coverage, CoveredFile, FileStatus};
+use crate::task::verdict::{Finding, ProvingTest};
 use crate::text;
 
 const TEXT_CHARS: usize = 4000;
@@ -88,8 +88,8 @@ impl<'a> Review<'a> {
             Format::Text => plain::render(self),
             Format::Markdown => comment::render(self),
             Format::Github => github::render(self),
-            Format::Sarif => super::pretty(&sarif::log(self)),
-            Format::Gitlab => super::pretty(&gitlab::issues(self)),
+            Format::Sarif => text::pretty_json(&sarif::log(self)),
+            Format::Gitlab => text::pretty_json(&gitlab::issues(self)),
         }
     }
 

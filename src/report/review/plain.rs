@@ -4,7 +4,7 @@ use console::Style;
 
 use super::{Review, account_of_tests, flat, why_cleared};
 use crate::diff::Mark;
-use crate::strategy::verdict::{Finding, Severity};
+use crate::task::verdict::{Finding, Severity};
 use crate::text;
 
 pub(super) fn render(review: &Review<'_>) -> String {

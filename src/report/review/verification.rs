@@ -2,9 +2,9 @@
 
 use super::{Review, Rule};
 use crate::store::Status;
-use crate::strategy::verdict::{Finding, Grounds, Severity};
 use crate::task::patching::telling_line;
 use crate::task::proof::{CHECK, Proof};
+use crate::task::verdict::{Finding, Grounds, Severity};
 use crate::task::verify::Verification;
 use crate::text;
 

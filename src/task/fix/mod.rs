@@ -24,7 +24,7 @@ use crate::store::Status;
 use crate::strategy::{Descriptor, Param, Parameters, parameters};
 
 /// The problem of a run that was given none.
-pub(crate) const ANY_FAILURE: &str = "Make the check pass.";
+const ANY_FAILURE: &str = "Make the check pass.";
 /// However well they go.
 const MOST_ATTEMPTS: usize = 100;
 
@@ -49,6 +49,7 @@ pub(crate) struct FixRequest {
 
 impl Task for Fix {
     const DESCRIPTOR: Descriptor = Descriptor::named("fix");
+    const USUAL_PROBLEM: &str = ANY_FAILURE;
     const WORKS_ON: WorksOn = WorksOn::Tree;
     const OPTIONS: &[&[Param]] = &[TreeOptions::PARAMS];
 

@@ -42,12 +42,13 @@ parameters! {
 }
 
 /// The problem of a run that was given none.
-pub(crate) const ANY_GAIN: &str = "Improve the score.";
+const ANY_GAIN: &str = "Improve the score.";
 /// So many attempts start from the original, but never more than half of all.
 const FRESH_IDEAS: usize = 3;
 
 impl Task for Improve {
     const DESCRIPTOR: Descriptor = Descriptor::named("improve");
+    const USUAL_PROBLEM: &str = ANY_GAIN;
     const WORKS_ON: WorksOn = WorksOn::Tree;
     const OPTIONS: &[&[Param]] = &[Score::PARAMS, Timing::PARAMS, TreeOptions::PARAMS];
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::reviewers::Gap;
 use crate::diff::{ChangeKind, ChangeSet};
 use crate::strategy::cards::{Card, Cards, Layout, ToCards};
-use crate::strategy::verdict::Finding;
+use crate::task::verdict::Finding;
 use crate::text;
 
 /// A review's own fields in an outcome. The findings that stand are with the verdict.

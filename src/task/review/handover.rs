@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::Coverage;
 use crate::repo::Patch;
-use crate::strategy::verdict::{Finding, Judgement, ProvingTest};
 use crate::strategy::{SHOWN_ANSWER_CHARS, quoted};
+use crate::task::verdict::{Finding, Judgement, ProvingTest};
 
 const TASK: &str =
     "A recent change has brought in these faults. Mend them, and keep the rest of that change.";

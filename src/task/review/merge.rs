@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diff::Placement;
-use crate::strategy::verdict::Finding;
+use crate::task::verdict::Finding;
 use crate::text;
 
 /// Two reviewers may pin one fault to lines that are so far apart.

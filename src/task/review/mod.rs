@@ -31,8 +31,8 @@ use crate::model::ModelChoice;
 use crate::run::{Best, Candidate, Evaluation, Flow, Reuse, Run};
 use crate::store::Status;
 use crate::strategy::parts::{Parts, Room, Slot};
-use crate::strategy::verdict::{Evidence, Finding, Gate, Judgement, Severity, Verdict};
 use crate::strategy::{Descriptor, parameters};
+use crate::task::verdict::{Evidence, Finding, Gate, Judgement, Severity, Verdict};
 
 pub(crate) const PROBLEM: &str = "Review this change.";
 /// A model reads a short part more closely, and a small push leaves more of them as they were.

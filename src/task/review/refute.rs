@@ -9,7 +9,7 @@ use crate::agent::{Fault, Question, Received};
 use crate::diff::{ChangedFile, Placement};
 use crate::model::shape::Shape;
 use crate::run::{Event, Flow, Prompt, Run};
-use crate::strategy::verdict::{Evidence, Finding, Severity};
+use crate::task::verdict::{Evidence, Finding, Severity};
 
 pub(super) struct Refuter<'a> {
     pub(super) review: &'a Review,

@@ -12,7 +12,7 @@ use crate::model::ModelChoice;
 use crate::model::shape::Shape;
 use crate::run::{Event, Flow, Particulars, Prompt, Reuse, Run};
 use crate::strategy::parts::{Reader, Room};
-use crate::strategy::verdict::{Finding, Reading, Severity};
+use crate::task::verdict::{Finding, Reading, Severity};
 use crate::text;
 
 /// One point of view in one model. It sees no other's findings.

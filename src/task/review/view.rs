@@ -7,7 +7,7 @@ use super::portion::{self, Portion};
 use crate::diff::{ChangedFile, Commit};
 use crate::run::{Brief, Run, Source};
 use crate::strategy::parts::Room;
-use crate::strategy::verdict::Finding;
+use crate::task::verdict::Finding;
 use crate::text;
 
 const MESSAGES: &str = "commit messages, which tell what is meant and prove nothing";

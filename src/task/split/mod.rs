@@ -15,7 +15,7 @@ use crate::diff::ChangeSet;
 use crate::run::{Best, Brief, Candidate, Flow, Run, Source, TooLong};
 use crate::store::Status;
 use crate::strategy::parts::{Part, Parts, Room};
-use crate::strategy::verdict::Verdict;
+use crate::task::verdict::Verdict;
 use crate::text;
 
 /// Where the window is not known, it is taken to be about 128,000 tokens.

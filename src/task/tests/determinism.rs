@@ -10,7 +10,7 @@ use crate::model::meter::{Limit, NoRoom};
 use crate::run::Halt;
 use crate::run::journal::Journal;
 use crate::strategy::Values;
-use crate::strategy::verdict::Gate;
+use crate::task::verdict::Gate;
 use crate::task::{Algorithm, Plan};
 
 /// Runs `plan`, stopping it after each of `stops` more replies, and then to its end. The replies follow from `world`,

@@ -9,6 +9,7 @@ use ignore::gitignore::Gitignore;
 
 use super::displaced::Displaced;
 use super::{Access, Policy, Sandbox};
+use crate::files;
 use crate::files::Stamp;
 use crate::repo::ignored;
 use crate::sync::lock;
@@ -50,7 +51,7 @@ impl Rescue {
         };
         let is_generated = |folder: &Path| {
             let name = folder.file_name().unwrap_or_default();
-            REMADE.matched(name, true).is_ignore() || ignored::is_generated(folder)
+            REMADE.matched(name, true).is_ignore() || files::is_generated(folder)
         };
         let made = lock(&self.sandbox.made_by_checks);
         let is_being_made = |path| matches!(made.get(path), Some(None));

@@ -315,7 +315,7 @@ impl Live {
     fn print_event(&self, event: &Event) {
         if self.jsonl {
             self.above_screen(|| {
-                write_out(&report::terminal_safe(serde_json::json!(event).to_string()))
+                write_out(&text::terminal_safe(serde_json::json!(event).to_string()))
             });
         }
         let mut screen = lock(&self.screen);

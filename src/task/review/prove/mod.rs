@@ -25,9 +25,9 @@ use crate::repo::patch::Content;
 use crate::repo::{Inquiry, Lookup, Neighbourhood, Patch, Protection};
 use crate::run::{Event, Flow, Run, Source};
 use crate::strategy::parts::Part;
-use crate::strategy::verdict::{Evidence, Finding, ProvingTest};
 use crate::strategy::{SHOWN_ANSWER_CHARS, quoted};
 use crate::task::proof::CHECK;
+use crate::task::verdict::{Evidence, Finding, ProvingTest};
 use crate::text;
 
 const MOST_FINDINGS: usize = 20;

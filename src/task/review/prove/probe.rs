@@ -9,8 +9,8 @@ use super::{Prover, Settled};
 use crate::diff::{ChangeKind, ChangedFile, Mark, Placement};
 use crate::repo::{Neighbourhood, Role};
 use crate::run::Flow;
-use crate::strategy::verdict::{Evidence, Finding, Grounds, Severity};
 use crate::task::review::view::View;
+use crate::task::verdict::{Evidence, Finding, Grounds, Severity};
 
 const SUSPICION: &str = "The change makes this file go wrong on an input that worked before.";
 

@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::finding::{Evidence, Finding, Grounds, ProvingTest};
 pub(crate) use self::reading::Reading;
-use super::SHOWN_ANSWER_CHARS;
 use crate::agent::{Fault, Question, Received};
 use crate::diff::ChangeSet;
 use crate::model::shape::Shape;
 use crate::run::journal::Journal;
 use crate::run::{Candidate, Flow, Prompt, Run, Source};
+use crate::strategy::SHOWN_ANSWER_CHARS;
 use crate::text;
 
 const KEY: &str = "verdict";

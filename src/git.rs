@@ -1,4 +1,4 @@
-//! What is asked of git. Only a review needs it: a tree is worked on without it just as well.
+//! What is asked of git.
 
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use crate::files::is_repository;
 
 /// Git sets these for a hook. They would lead a program in a copy back to the user's index and refs.
-pub(super) const REPOSITORY_VARIABLES: [&str; 5] = [
+pub(crate) const REPOSITORY_VARIABLES: [&str; 5] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_INDEX_FILE",
@@ -141,13 +141,13 @@ pub(crate) fn tracked_files(root: &Path) -> Vec<PathBuf> {
     listed.split_terminator('\0').map(PathBuf::from).collect()
 }
 
-pub(super) fn head(root: &Path) -> Option<String> {
+pub(crate) fn head(root: &Path) -> Option<String> {
     let printed = is_repository(root).then(|| text(root, &["rev-parse", "HEAD"]))??;
     Some(printed.trim_end().into())
 }
 
 /// The repository's lists of what to ignore that are no part of its tree, in falling order of rank.
-pub(super) fn exclude_files(root: &Path) -> Vec<PathBuf> {
+pub(crate) fn exclude_files(root: &Path) -> Vec<PathBuf> {
     if !is_repository(root) {
         return Vec::new();
     }
@@ -160,14 +160,14 @@ pub(super) fn exclude_files(root: &Path) -> Vec<PathBuf> {
 }
 
 /// The tracked files and submodules that are not as `commit` has them.
-pub(super) fn changed_since(root: &Path, commit: &str) -> Option<Vec<String>> {
+pub(crate) fn changed_since(root: &Path, commit: &str) -> Option<Vec<String>> {
     let arguments = ["diff", "--name-only", "-z", "--no-renames", commit, "--"];
     let names = text(root, &arguments)?;
     Some(names.split_terminator('\0').map(String::from).collect())
 }
 
 /// Whether git has set `path` back to `commit` since `time`. The index keeps the time at which git wrote a file.
-pub(super) fn has_restored(root: &Path, commit: &str, path: &str, time: SystemTime) -> bool {
+pub(crate) fn has_restored(root: &Path, commit: &str, path: &str, time: SystemTime) -> bool {
     let path = format!(":(literal){path}");
     let written = || {
         let entry = text(root, &["ls-files", "--debug", "--", &path])?;
@@ -180,7 +180,7 @@ pub(super) fn has_restored(root: &Path, commit: &str, path: &str, time: SystemTi
 }
 
 /// Those of `paths` that are as `commit` has them, or are missing as they are there.
-pub(super) fn as_in(root: &Path, commit: &str, mut paths: Vec<String>) -> Vec<String> {
+pub(crate) fn as_in(root: &Path, commit: &str, mut paths: Vec<String>) -> Vec<String> {
     let tracked = text(root, &["ls-files", "-z", "--recurse-submodules"]);
     let Some((changed, tracked)) = changed_since(root, commit).zip(tracked) else {
         return Vec::new();

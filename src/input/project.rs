@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::git;
-use super::ignored::{self, Rules};
-use crate::input::walk::{self, Gathered};
+use super::walk::{self, Gathered};
+use crate::git;
+use crate::repo::ignored::Rules;
 use crate::{Error, Result, files, secrets, text};
 
 #[derive(Clone, Debug)]
@@ -173,7 +173,7 @@ impl Tree {
             if self.entered.insert(folder.into()) {
                 self.rules
                     .enter(&self.top, folder, &[".gitignore", ".ignore"]);
-                if ignored::is_generated(&self.top.join(folder)) {
+                if files::is_generated(&self.top.join(folder)) {
                     self.generated.insert(folder.into());
                 }
             }

@@ -1,0 +1,75 @@
+//! What the tests say of an agent's work.
+
+use std::time::Duration;
+
+use super::Task;
+use crate::clients::hooks::PATIENCE;
+use crate::engine::{Engine, Job, Watch};
+use crate::report::review::{Format, Review};
+use crate::store::Status;
+use crate::task::verify::{self, VerifyRequest};
+use crate::task::{Detail, Request};
+use crate::{Error, Result};
+
+/// Of the client's patience, for cleaning up after a check that has run out of time.
+const RESERVE: Duration = Duration::from_secs(30);
+
+pub(super) enum Finding {
+    Nothing,
+    /// Tests were changed or removed, which may be right. The user is told this.
+    Changes(String),
+    Harm(Task),
+}
+
+pub(super) async fn since(
+    base: String,
+    check: &str,
+    engine: &Engine,
+    watch: Watch,
+) -> Result<Finding> {
+    let job = Job::of(
+        Request::Verify(VerifyRequest { base: Some(base) }),
+        verify::PROBLEM,
+    )
+    .with("check", check)
+    .with("timeout", (PATIENCE - RESERVE).as_secs());
+    let outcome = engine
+        .drive(engine.start(job).await?, watch)
+        .await?
+        .into_outcome();
+    let shown_by = format!("rtk runs show {}", outcome.run_id);
+    let unfinished = |cause: &str| Error::setup(cause, format!("see `{shown_by}`"));
+    let (Detail::Verify(verification), Some(review), true) = (
+        &outcome.detail,
+        Review::of(&outcome),
+        outcome.status.is_final(),
+    ) else {
+        return Err(outcome
+            .error
+            .clone()
+            .unwrap_or_else(|| unfinished("the check was stopped, or took too long")));
+    };
+    let tests = &verification.proof.tests;
+    let (harmed, tally) = (
+        Vec::from_iter(&tests.broken | &tests.weakened),
+        tests.tally(),
+    );
+    match outcome.status {
+        Status::Unsettled if harmed.is_empty() => {
+            Err(unfinished("the check fails with and without it"))
+        }
+        Status::Unsettled => Ok(Finding::Harm(Task {
+            names: harmed,
+            for_user: format!("its work has harmed tests ({tally}): {shown_by}"),
+            for_agent: format!(
+                "The tests were run with and without your change:\n\n{}\n\nMend the code, and do not loosen, skip or remove \
+                 a test. If a test itself is wrong, tell the user why.",
+                console::strip_ansi_codes(&review.render(Format::Text))
+            ),
+        })),
+        _ if tests.changed.is_empty() && tests.removed.is_empty() => Ok(Finding::Nothing),
+        _ => Ok(Finding::Changes(format!(
+            "the agent has changed what the tests expect ({tally}): {shown_by}"
+        ))),
+    }
+}
