@@ -1185,14 +1185,14 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this project')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this folder')
             [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take it out again')
             [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs: reads its JSON, and says whether it may stop')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
         'rtk;hook;install' {
-            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'The tests, run from the project''s root; left out, only forge sessions hold the agent')
+            [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'The tests, run from this folder; left out, only forge sessions hold the agent')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
@@ -1238,7 +1238,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;hook;help' {
-            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this project')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this folder')
             [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take it out again')
             [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs: reads its JSON, and says whether it may stop')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -2114,7 +2114,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;help;hook' {
-            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this project')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this folder')
             [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take it out again')
             [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs: reads its JSON, and says whether it may stop')
             break

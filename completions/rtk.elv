@@ -1132,13 +1132,13 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --no-project-files 'Ignore the working folder''s config file and SOPs'
             cand -h 'Print help'
             cand --help 'Print help'
-            cand install 'Add `rtk hook stop` to an agent''s settings in this project'
+            cand install 'Add `rtk hook stop` to an agent''s settings in this folder'
             cand uninstall 'Take it out again'
             cand stop 'What the agent runs: reads its JSON, and says whether it may stop'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
         &'rtk;hook;install'= {
-            cand --check 'The tests, run from the project''s root; left out, only forge sessions hold the agent'
+            cand --check 'The tests, run from this folder; left out, only forge sessions hold the agent'
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
@@ -1181,7 +1181,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;hook;help'= {
-            cand install 'Add `rtk hook stop` to an agent''s settings in this project'
+            cand install 'Add `rtk hook stop` to an agent''s settings in this folder'
             cand uninstall 'Take it out again'
             cand stop 'What the agent runs: reads its JSON, and says whether it may stop'
             cand help 'Print this message or the help of the given subcommand(s)'
@@ -1963,7 +1963,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;help;sop;delete'= {
         }
         &'rtk;help;hook'= {
-            cand install 'Add `rtk hook stop` to an agent''s settings in this project'
+            cand install 'Add `rtk hook stop` to an agent''s settings in this folder'
             cand uninstall 'Take it out again'
             cand stop 'What the agent runs: reads its JSON, and says whether it may stop'
         }

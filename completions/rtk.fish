@@ -957,11 +957,11 @@ complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcom
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -f -a "install" -d 'Add `rtk hook stop` to an agent\'s settings in this project'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -f -a "install" -d 'Add `rtk hook stop` to an agent\'s settings in this folder'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -f -a "uninstall" -d 'Take it out again'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -f -a "stop" -d 'What the agent runs: reads its JSON, and says whether it may stop'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and not __fish_seen_subcommand_from install uninstall stop help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l check -d 'The tests, run from the project\'s root; left out, only forge sessions hold the agent' -r
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l check -d 'The tests, run from this folder; left out, only forge sessions hold the agent' -r
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from install" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -995,7 +995,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -s v -l verbose -d 'Show thoughts in full'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -l no-project-files -d 'Ignore the working folder\'s config file and SOPs'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from stop" -s h -l help -d 'Print help'
-complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "install" -d 'Add `rtk hook stop` to an agent\'s settings in this project'
+complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "install" -d 'Add `rtk hook stop` to an agent\'s settings in this folder'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "uninstall" -d 'Take it out again'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "stop" -d 'What the agent runs: reads its JSON, and says whether it may stop'
 complete -c rtk -n "__fish_rtk_using_subcommand hook; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -1554,7 +1554,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "export" -d 'Write an SOP as an Agent Skill, which has the agent go through forge'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "edit" -d 'Open an SOP in your editor; a built-in one becomes your own'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from sop" -f -a "delete" -d 'Delete an SOP; a built-in one stays deleted through upgrades'
-complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add `rtk hook stop` to an agent\'s settings in this project'
+complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "install" -d 'Add `rtk hook stop` to an agent\'s settings in this folder'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "uninstall" -d 'Take it out again'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from hook" -f -a "stop" -d 'What the agent runs: reads its JSON, and says whether it may stop'
 complete -c rtk -n "__fish_rtk_using_subcommand help; and __fish_seen_subcommand_from runs" -f -a "list" -d 'List runs and forge sessions, newest first'

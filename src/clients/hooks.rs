@@ -38,7 +38,7 @@ impl Agent {
     pub(crate) const ALL: [Self; 4] =
         [Self::ClaudeCode, Self::Codex, Self::GeminiCli, Self::Cursor];
 
-    /// From a project's root.
+    /// From the folder in which it is started.
     pub(crate) fn file(self) -> &'static Path {
         Path::new(match self {
             Self::ClaudeCode => ".claude/settings.json",
@@ -48,10 +48,10 @@ impl Agent {
         })
     }
 
-    pub(crate) fn in_project(self, root: &Path) -> HookFile {
+    pub(crate) fn in_folder(self, folder: &Path) -> HookFile {
         HookFile {
             agent: self,
-            path: root.join(self.file()),
+            path: folder.join(self.file()),
         }
     }
 

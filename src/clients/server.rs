@@ -154,7 +154,9 @@ fn ensure_is_ours(earlier: &Value, source: &Source) -> Result<()> {
         .or(earlier["command"][0].as_str());
     match program.map_or(earlier.as_object().is_none_or(Map::is_empty), super::is_rtk) {
         true => Ok(()),
-        false => Err(source.unfit(format!("its server `{NAME}` is reached in another way"))),
+        false => Err(source.unfit(format!(
+            "its server `{NAME}` is reached in another way; rename or remove that entry"
+        ))),
     }
 }
 

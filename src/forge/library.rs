@@ -154,14 +154,18 @@ impl Library {
     /// A skill has if it lies in any project.
     pub(crate) fn has_come_with_project(&self, path: &Path) -> bool {
         let whole = self.places.working.join(path);
+        let home = files::resolved(&self.places.home);
         let is_in_project = |path: &Path| {
-            let home = files::resolved(&self.places.home);
             let project = path
                 .parent()
                 .and_then(|folder| self.places.project_of(folder));
-            project.is_some_and(|root| root != home)
-                || (path.starts_with(self.places.project())
-                    && files::resolved(self.places.project()) != home)
+            let root = files::resolved(project.unwrap_or(self.places.project()));
+            let is_found = || {
+                skill::in_project(&root)
+                    .iter()
+                    .any(|own| files::resolved(own) == path)
+            };
+            root != home && (project.is_some() || is_found())
         };
         project_of(&whole).is_some()
             || (skill::is_skill(path)

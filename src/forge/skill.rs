@@ -124,13 +124,10 @@ impl Sop {
                 "have the command read it from a variable, or name the check in the config",
             ));
         }
-        let description = match self.description.trim() {
-            "" => format!(
-                "Follow the procedure {}. Use it when the user asks for that.",
-                self.name
-            ),
-            own => own.into(),
-        };
+        let description = format!(
+            "Follow the procedure {}, step by step. {}",
+            self.name, self.description
+        );
         let needed = self.missing_variables(&Variables::new());
         let flags = needed
             .iter()

@@ -281,6 +281,7 @@ impl Sop {
             lenses: self.lenses.clone(),
             ..Outline::default()
         };
+        self.ensure_none_is_in_a_command(&Variables::new())?;
         text::check_size("the notes", self.notes.len())?;
         outline.into_plan().map(drop)
     }

@@ -83,7 +83,8 @@ impl Sop {
 
     /// In the order in which they are first used.
     pub(crate) fn variables(&self) -> Vec<String> {
-        let written = self.texts().flat_map(|text| placeholders_in(text));
+        let written =
+            (self.texts().map(String::as_str).chain(self.checks())).flat_map(placeholders_in);
         let referring = self.checks().filter(|check| check.contains(PREFIX));
         let of_checks = referring.flat_map(|check| REFERENCE.captures_iter(check));
         (written.map(String::from))
@@ -94,6 +95,8 @@ impl Sop {
     }
 
     pub(crate) fn missing_variables(&self, given: &Variables) -> Vec<String> {
+        // An empty value is what a shell makes of a variable that is not set.
+        let given = given.iter().filter(|(_, value)| !value.is_empty());
         let values = Values::of(self.defaults.iter().chain(given));
         let mut names = self.variables();
         names.retain(|name| values.get(name).is_none());
@@ -128,24 +131,27 @@ impl Sop {
         Ok(values)
     }
 
-    fn ensure_fits(&self, given: &Variables) -> Result<()> {
-        let known = self.variables();
-        let exported = BTreeSet::from_iter(known.iter().map(|name| exported_name(name)));
-        let is_known = |name: &str| exported.contains(&exported_name(name));
+    pub(super) fn ensure_none_is_in_a_command(&self, given: &Variables) -> Result<()> {
         let values = Values::of(self.defaults.iter().chain(given));
-        let is_ours = |name: &&str| {
-            (is_known(name) || values.get(name).is_some()) && !values.leaves_as_written(name)
-        };
+        let is_ours = |name: &&str| !values.leaves_as_written(name);
         if let Some(name) = self.checks().flat_map(placeholders_in).find(is_ours) {
             return Err(Error::usage(
                 format!(
-                    "a check of the SOP {} holds {}, but a value is never written into a command",
-                    self.name,
-                    itself(name)
+                    "a check holds {}, but a value is never written into a command: write \"${}\"",
+                    itself(name),
+                    exported_name(name)
                 ),
-                format!("write \"${}\" there", exported_name(name)),
+                "correct the SOP",
             ));
         }
+        Ok(())
+    }
+
+    fn ensure_fits(&self, given: &Variables) -> Result<()> {
+        self.ensure_none_is_in_a_command(given)?;
+        let known = self.variables();
+        let exported = BTreeSet::from_iter(known.iter().map(|name| exported_name(name)));
+        let is_known = |name: &str| exported.contains(&exported_name(name));
         if let Some(name) = given.keys().find(|name| !is_known(name)) {
             let hint = match known.is_empty() {
                 true => "it has none, so leave that out".into(),

@@ -63,7 +63,7 @@ pub(super) async fn since(
             for_user: format!("its work has harmed tests ({tally}): {shown_by}"),
             for_agent: format!(
                 "The tests were run with and without your change:\n\n{}\n\nMend the code, and do not loosen, skip or remove \
-                 a test. If a test itself is wrong, tell the user why.",
+                 a test. If a test itself is wrong, or was failing before you began, leave it and tell the user.",
                 console::strip_ansi_codes(&review.render(Format::Text))
             ),
         })),

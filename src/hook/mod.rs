@@ -8,6 +8,7 @@ pub(crate) mod trust;
 mod work;
 
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -16,8 +17,9 @@ use self::harm::Finding;
 pub(crate) use self::protocol::{Decision, Stop};
 use self::transcript::Transcript;
 use self::work::Work;
+use crate::config::{Environment, Places};
 use crate::engine::{Engine, Watch};
-use crate::{Result, text};
+use crate::{Result, files, text};
 
 /// In a row. Cursor and Claude Code end a turn themselves after 5 and 8, with no word of what is left.
 const MOST_BLOCKS: u32 = 3;
@@ -43,7 +45,25 @@ struct Task {
     for_agent: String,
 }
 
-/// The engine's working folder is the project's root.
+/// Where the check is to run: the nearest folder whose settings give one, or else the project's root. The agent may
+/// have left the folder in which it was started.
+pub(crate) fn folder_for(stop: &Stop, places: &Places, env: &Environment) -> PathBuf {
+    let started_in = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR"]
+        .into_iter()
+        .find_map(|name| env.path(name));
+    let folder = files::resolved(stop.folder().unwrap_or(&places.working));
+    let with_check = |start: &Path| {
+        let root = places.project_around(start);
+        let mut within = start.ancestors().take_while(|own| own.starts_with(root));
+        within
+            .find(|own| trust::settings_with_check(own).is_some())
+            .map(files::resolved)
+    };
+    let found = with_check(&folder).or_else(|| with_check(started_in?));
+    found.unwrap_or_else(|| places.project_around(&folder).into())
+}
+
+/// The engine's working folder is that of [`folder_for`].
 pub(crate) async fn decide(
     engine: &Engine,
     stop: &Stop,
@@ -55,7 +75,7 @@ pub(crate) async fn decide(
     }
     let agent = text::short_digest(&[
         stop.conversation(),
-        &engine.config.places.working.to_string_lossy(),
+        &engine.config.places.project().to_string_lossy(),
     ]);
     let key = format!("hook/{agent}");
     let own_key = key.clone();
@@ -64,11 +84,21 @@ pub(crate) async fn decide(
     let began = transcript.as_ref().and_then(|transcript| transcript.began);
 
     let (mut record, mut news) = (earlier.clone(), Vec::new());
-    let mut left = sessions::steps_left(engine, agent, transcript).await?;
+    let (mut left, abandoned) = sessions::unfinished(engine, agent, transcript).await?;
+    news.extend(
+        abandoned
+            .into_iter()
+            .filter(|line| record.excused.insert(line.clone())),
+    );
     if let Some(check) = check {
-        match record.look_at_work(engine, stop, began, check, watch).await {
+        match record.look_at_work(engine, began, check, watch).await {
             Ok(Finding::Nothing) => {}
             Ok(Finding::Changes(line)) => news.push(line),
+            Ok(Finding::Harm(task))
+                if task.names.iter().all(|name| record.excused.contains(name)) =>
+            {
+                news.push(format!("the agent stops again although {}", task.for_user))
+            }
             Ok(Finding::Harm(task)) => left.push(task),
             Err(error) => news.push(format!(
                 "the agent's work was not verified: {error}; {}",
@@ -79,7 +109,8 @@ pub(crate) async fn decide(
     left.retain(|task| task.names.iter().any(|name| !record.excused.contains(name)));
     let decision = record.decide(stop, left, news);
     if matches!(decision, Decision::Block(_)) {
-        record.settled = earlier.settled.clone();
+        // What the user would have been told waits for the stop that is allowed.
+        (record.settled, record.excused) = (earlier.settled.clone(), earlier.excused.clone());
     }
     // A block that cannot be counted is not made.
     if record != earlier {
@@ -94,20 +125,19 @@ impl Record {
     async fn look_at_work(
         &mut self,
         engine: &Engine,
-        stop: &Stop,
         began: Option<SystemTime>,
         check: &str,
         watch: Watch,
     ) -> Result<Finding> {
         let places = &engine.config.places;
-        let Some(work) = Work::in_repository(&places.working, began)? else {
+        let Some(work) = Work::in_repository(places.project(), began)? else {
             return Ok(Finding::Nothing);
         };
         let digest = text::short_digest(&[&work.digest, check]);
         if digest == self.settled {
             return Ok(Finding::Nothing);
         }
-        trust::ensure_accepted(places, stop.folder().unwrap_or(&places.working), check)?;
+        trust::ensure_accepted(places, check)?;
         let finding = harm::since(work.base, check, engine, watch).await?;
         self.settled = digest;
         Ok(finding)

@@ -24,20 +24,22 @@ enum Begun {
     No,
 }
 
-pub(super) async fn steps_left(
+/// The next step of each that is open, and a line for the user on each that was stopped with steps left.
+pub(super) async fn unfinished(
     engine: &Engine,
     agent: String,
     transcript: Option<Transcript>,
-) -> Result<Vec<Task>> {
-    let root = files::resolved(&engine.config.places.working);
+) -> Result<(Vec<Task>, Vec<String>)> {
+    let root = files::resolved(engine.config.places.project());
     let filter = Filter {
         kind: Some(SESSION.into()),
-        status: Some(Status::Running),
+        status: None,
         since: None,
         limit: LOOKED_AT,
     };
     let find = move |db: &Database| {
-        let (heads, mut own) = (db.list(&filter, |_| Ok(true))?, Vec::new());
+        let (mut heads, mut own) = (db.list(&filter, |_| Ok(true))?, Vec::new());
+        heads.retain(|head| head.status != Status::Done);
         for (head, begun) in heads
             .iter()
             .zip(begun(&heads, transcript))
@@ -62,10 +64,24 @@ pub(super) async fn steps_left(
         Ok(own)
     };
     let sessions = engine.with_database(find).await?;
-    Ok(sessions
+    let abandoned = |session: &Session| {
+        let total = session
+            .spec
+            .plan
+            .total()
+            .filter(|_| session.status == Status::Stopped)?;
+        Some(format!(
+            "the agent's session {} was stopped after {} of its {total} steps",
+            session.id, session.index
+        ))
+    };
+    let left = sessions
         .iter()
-        .filter_map(|session| step_left(engine, session))
-        .collect())
+        .filter_map(|session| step_left(engine, session));
+    Ok((
+        left.collect(),
+        sessions.iter().filter_map(abandoned).collect(),
+    ))
 }
 
 fn begun(heads: &[Head], transcript: Option<Transcript>) -> Vec<Begun> {

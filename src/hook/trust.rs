@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::clients::hooks::{Agent, HookFile};
 use crate::config::{Places, trust};
-use crate::{Error, Result, files, secrets, text};
+use crate::{Error, Result, files, git, secrets, text};
 
 /// Agents read hooks from these too.
 const OTHER_FILES: [&str; 2] = [".claude/settings.local.json", ".codex/config.toml"];
 
-/// The files of hooks at the project's root, each with its checks.
+/// The files of hooks in the working folder and above it, each with its checks.
 pub(crate) fn checks_of_project(places: &Places) -> Vec<(PathBuf, Vec<String>)> {
     let with_checks = |file: HookFile| {
         Some((
@@ -17,45 +17,48 @@ pub(crate) fn checks_of_project(places: &Places) -> Vec<(PathBuf, Vec<String>)> 
             file.checks().ok().filter(|all| !all.is_empty())?,
         ))
     };
-    let files = Agent::ALL.map(|agent| agent.in_project(places.project()));
-    files.into_iter().filter_map(with_checks).collect()
+    let folders = places
+        .working
+        .ancestors()
+        .take_while(|own| own.starts_with(places.project()));
+    let files = folders.flat_map(|folder| Agent::ALL.map(|agent| agent.in_folder(folder)));
+    files.filter_map(with_checks).collect()
 }
 
-/// Agents rewrite their settings, so it is the check that is accepted, and not a file.
+/// Agents rewrite their settings, so it is the check that is accepted, and not a file. Work trees share that.
 fn mark(places: &Places, check: &str, is_for_all_projects: bool) -> PathBuf {
-    let scope = if is_for_all_projects {
-        &places.config
-    } else {
-        places.project()
+    let shared =
+        || git::text(&places.working, &["rev-parse", "--git-common-dir"]).unwrap_or_default();
+    let scope = match is_for_all_projects {
+        true => places.config.clone(),
+        false => places.working.join(shared().trim_end()),
     };
-    files::resolved(scope).join(text::digest(&[check]))
+    files::resolved(&scope).join(text::digest(&[check]))
 }
 
 pub(crate) fn accept(places: &Places, check: &str, is_for_all_projects: bool) -> Result<()> {
     trust::accept_as(places, &mark(places, check, is_for_all_projects), check)
 }
 
-/// Where no settings of the project, from `folder` up, give a hook any check, this one has come from the user.
-pub(super) fn ensure_accepted(places: &Places, folder: &Path, check: &str) -> Result<()> {
-    let is_accepted =
-        |everywhere| trust::is_trusted(places, &mark(places, check, everywhere), check);
-    let (folder, home) = (files::resolved(folder), files::resolved(&places.home));
-    let within = folder
-        .ancestors()
-        .take_while(|own| own.starts_with(&places.working));
-    let folders = within.chain([&*places.working]).filter(|own| *own != home);
-    let names = [
-        &Agent::ALL.map(Agent::file)[..],
-        &OTHER_FILES.map(Path::new),
-    ]
-    .concat();
-    let mut settings = folders.flat_map(|own| names.iter().map(|name| own.join(name)));
+/// However it is spelt there.
+pub(super) fn settings_with_check(folder: &Path) -> Option<PathBuf> {
+    let names = Agent::ALL
+        .map(Agent::file)
+        .into_iter()
+        .chain(OTHER_FILES.map(Path::new));
     let gives_check = |file: &PathBuf| {
         files::read(file).is_ok_and(|text| text.contains("--check") && text.contains("hook"))
     };
-    match settings
-        .find(gives_check)
-        .filter(|_| !is_accepted(false) && !is_accepted(true))
+    names.map(|name| folder.join(name)).find(gives_check)
+}
+
+/// Where the project's settings give a hook no check, this one has come from the user.
+pub(super) fn ensure_accepted(places: &Places, check: &str) -> Result<()> {
+    let is_accepted =
+        |everywhere| trust::is_trusted(places, &mark(places, check, everywhere), check);
+    let is_home = places.working == files::resolved(&places.home);
+    match settings_with_check(&places.working)
+        .filter(|_| !is_home && !is_accepted(false) && !is_accepted(true))
     {
         None => Ok(()),
         Some(file) => Err(Error::setup(

@@ -24,7 +24,7 @@ impl Work {
     /// None if there is none. Where it is not known when the conversation `began`, all of the branch counts.
     pub(super) fn in_repository(root: &Path, began: Option<SystemTime>) -> Result<Option<Self>> {
         let (head, mut paths) = status(root)?;
-        paths.retain(|path| Agent::ALL.iter().all(|agent| agent.file() != path));
+        paths.retain(|path| Agent::ALL.iter().all(|agent| !path.ends_with(agent.file())));
         let base = match began {
             Some(began) => before_own_commits(root, began).unwrap_or(head.clone()),
             // A branch may have no default branch to be compared with.

@@ -75,7 +75,10 @@ fn it_gives_up_tells_the_user_and_does_not_begin_again_on_the_same_work() {
     assert_holds(&replies[3]["systemMessage"], "broke 1");
     assert_eq!(replies[4], json!({}));
     home.write("work/README", "More");
-    assert_eq!(stop(&home, json!({"session_id": "a"})), json!({}));
+    assert_holds(
+        &stop(&home, json!({"session_id": "a"}))["systemMessage"],
+        "stops again",
+    );
 
     let of_cursor = |status| {
         stop(
@@ -194,4 +197,35 @@ fn a_new_turn_gets_all_its_blocks_and_a_changed_test_is_told() {
         home.read("work/test_shapes.py").replace("(6,", "(5,"),
     );
     assert_holds(&stop(&home, json!({}))["systemMessage"], "1 changed");
+}
+
+#[test]
+fn the_check_runs_where_it_was_installed_in_any_work_tree() {
+    let home = project();
+    let install = format!(
+        "mkdir api; git mv *.py api; cd api; rtk hook install codex --check '{CHECK}'; cd .."
+    );
+    home.shell(&format!(
+        "{install}; {COMMIT}; git worktree add -q ../other"
+    ))
+    .exits(0);
+    for tree in ["work", "other"] {
+        home.write(&format!("{tree}/api/shapes.py"), BUGGY);
+        assert_holds(
+            &stop(&home, json!({"cwd": home.path(tree).join("api")}))["reason"],
+            "broken",
+        );
+    }
+}
+
+#[test]
+fn the_user_is_told_once_of_a_session_that_was_stopped_early() {
+    let home = project();
+    home.shell("rtk forge start Ship --step Build --step Sign && rtk forge stop")
+        .exits(0);
+    assert_holds(
+        &stop(&home, json!({}))["systemMessage"],
+        "after 0 of its 2 steps",
+    );
+    assert_eq!(stop(&home, json!({})), json!({}));
 }

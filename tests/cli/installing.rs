@@ -17,7 +17,7 @@ fn a_hook_is_installed_once_and_taken_out_with_no_trace() {
         let before = format!(
             "{{\r\n\t// Mine\r\n\t\"version\": 1,\r\n\t\"hooks\": {{\r\n\t\t\"{event}\": {others}\r\n\t}}\r\n}}\r\n"
         );
-        home.write(file, &before);
+        home.write(file, &before).shell("git init -q").exits(0);
         let install = |flags: &[&str]| home.json(&[&["hook", "install", client], flags].concat());
         install(&["--check", "old"]);
         install(&["--check", r#"echo "it's" \ $X"#]);

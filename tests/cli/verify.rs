@@ -98,6 +98,8 @@ fn a_change_is_verified_only_by_a_test_that_fails_without_it() {
     ] {
         let home = committed(SOURCE, old_tests);
         write(&home, source, tests);
+        // Otherwise git may note, as it compares, that a file was written again with no change.
+        home.shell("git status").exits(0);
         let before = home.tree_digest();
         assert_eq!(verified(&home, UNITTEST, &[]), expected);
         assert!(home.tree_digest() == before && home.has_no_copies());

@@ -106,7 +106,7 @@ fn is_held(client: Client, flags: &str) {
     assert_eq!(counts("broken: test_shapes"), [0, 0, 1, 1, 2], "{ran:?}");
     assert_eq!(counts("is at step 1 of 1"), [0, 0, 1, 1, 1], "{ran:?}");
     assert!(
-        heard[0].contains("before you call a change done"),
+        heard[0].contains("rtk/SKILL.md"),
         "the skill is not offered"
     );
 }

@@ -26,12 +26,12 @@ pub(in crate::cli) struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Action {
-    /// Add `rtk hook stop` to an agent's settings in this project
+    /// Add `rtk hook stop` to an agent's settings in this folder
     #[command(after_help = examples(&["rtk hook install codex --check \"cargo test\""]))]
     Install {
         #[command(flatten)]
         place: Place,
-        /// The tests, run from the project's root; left out, only forge sessions hold the agent
+        /// The tests, run from this folder; left out, only forge sessions hold the agent
         #[arg(long, value_name = "COMMAND", value_parser = clap::builder::NonEmptyStringValueParser::new())]
         check: Option<String>,
     },
@@ -62,7 +62,7 @@ impl Place {
         if self.user {
             return Ok(self.client.of_user(&Folders::of(&engine.config)));
         }
-        let file = self.client.in_project(engine.config.places.project());
+        let file = self.client.in_folder(&engine.config.places.working);
         match file.path.ancestors().take(2).find(|part| part.is_symlink()) {
             None => Ok(file),
             Some(link) => Err(Error::usage(
@@ -98,6 +98,12 @@ fn install(place: &Place, check: Option<String>, context: &Context) -> Result<()
     let file = place.file(&engine)?;
     if let Some(check) = &check {
         engine.sandbox.ensure_usable()?;
+        if !place.user && files::repository_around(&engine.config.places.working).is_none() {
+            return Err(Error::usage(
+                "git tells what an agent has changed, and there is no repository here",
+                "run `git init`, and commit",
+            ));
+        }
         if !place.user && crate::secrets::scrub_command(check) != *check {
             return Err(Error::usage(
                 "the check holds a secret, and the project's settings are for sharing",
@@ -161,9 +167,9 @@ async fn stop(check: Option<&str>, context: &Context) {
 }
 
 async fn decide(stop: &Stop, check: Option<&str>, context: &Context) -> Result<Decision> {
-    let places = Places::find(&Environment::of_process())?;
-    let folder = files::resolved(stop.folder().unwrap_or(&places.working));
-    std::env::set_current_dir(places.project_around(&folder)).map_err(|error| {
+    let env = Environment::of_process();
+    let folder = hook::folder_for(stop, &Places::find(&env)?, &env);
+    std::env::set_current_dir(&folder).map_err(|error| {
         Error::usage(
             format!("cannot go to {}: {error}", folder.display()),
             "start the agent in a folder that exists",

@@ -31,6 +31,7 @@ struct Item {
 
 struct List {
     start: usize,
+    end: usize,
     first_number: Option<u64>,
     length: u64,
     /// No heading, paragraph or rule stands between it and the list before.
@@ -106,6 +107,7 @@ impl<'a> Page<'a> {
                     if depth == 1 {
                         page.lists.push(List {
                             start: range.start,
+                            end: range.end,
                             first_number,
                             length: 0,
                             is_adjacent: std::mem::replace(&mut follows_list, true),

@@ -38,10 +38,24 @@ pub(super) fn heads_aside(heading: &str, title: &str) -> bool {
         name.strip_prefix(start)
             .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
     };
-    ordinal(heading).is_none()
-        && ASIDES
-            .split(',')
-            .any(|start| begins(start) && !(start.len() > 3 && title.contains(start)))
+    let undoes = ["undo", "revert"].contains(&&*name) && !title.contains(&name);
+    undoes
+        || ordinal(heading).is_none()
+            && ASIDES
+                .split(',')
+                .any(|start| begins(start) && !(start.len() > 3 && title.contains(start)))
+}
+
+/// For a paragraph before a list. An `If` there may also lead in to the steps themselves.
+pub(super) fn labels_aside(paragraph: &str, title: &str) -> bool {
+    let (line, name) = (paragraph.trim(), plain(paragraph));
+    let is_of_failure = ["fail", "wrong", "error", "break"]
+        .iter()
+        .any(|word| name.contains(word));
+    !line.contains('\n')
+        && line.ends_with([':', '*'])
+        && heads_aside(line, title)
+        && (is_of_failure || !name.starts_with("if"))
 }
 
 pub(super) fn says_step(heading: &str) -> bool {

@@ -17,16 +17,7 @@ impl Page<'_> {
     /// Those under the heading that the user has named, if any. The error says why they cannot be told.
     pub(in crate::forge) fn steps(&self, under: Option<&str>) -> Result<Vec<Step>, String> {
         let chosen = under.map(|words| self.heading_with(words)).transpose()?;
-        let mut aside: Vec<Range<usize>> = Vec::new();
-        for Heading { words, section, .. } in self.sections() {
-            let holds_steps = chosen.is_some_and(|chosen| section.contains(&chosen.section.start));
-            if names::heads_aside(words, self.title().map_or("", |title| &title.words))
-                && !holds_steps
-                && aside.last().is_none_or(|last| last.end <= section.start)
-            {
-                aside.push(section.clone());
-            }
-        }
+        let aside = self.asides(chosen);
         let goes_on = |section: &&Range<usize>| {
             self.lists_in(section)
                 .iter()
@@ -51,6 +42,30 @@ impl Page<'_> {
                 .map_or(step.tail.end, |next| next.start.min(step.tail.end));
         }
         Ok(steps)
+    }
+
+    /// The sections, and the lists after a label, that hold rules or remedies. They are in order, and none is in another.
+    fn asides(&self, chosen: Option<&Heading>) -> Vec<Range<usize>> {
+        let title = self.title().map_or("", |title| &title.words);
+        let holds_steps = |own: &Heading| {
+            chosen.is_some_and(|chosen| own.section.contains(&chosen.section.start))
+        };
+        let sections = (self.sections().iter())
+            .filter(|own| names::heads_aside(&own.words, title) && !holds_steps(own));
+        // A list between two steps is about the one before it.
+        let last_sequel = self.lists.iter().rfind(|list| list.first_number > Some(1));
+        let labelled = |label: &Range<usize>| {
+            let list = self.lists_in(&(label.end..self.body.len())).first()?;
+            let is_next = self.body[label.end..list.start].trim_start().is_empty();
+            let is_late = last_sequel.is_none_or(|sequel| sequel.start < label.start);
+            (is_next && is_late && names::labels_aside(&self.body[label.clone()], title))
+                .then_some(label.start..list.end)
+        };
+        let all = (sections.map(|own| own.section.clone()))
+            .chain(self.paragraphs.iter().filter_map(labelled));
+        let mut aside = Vec::from_iter(all.sorted_by_key(|range| range.start));
+        aside.dedup_by(|inner, outer| inner.start < outer.end);
+        aside
     }
 
     fn heading_with(&self, words: &str) -> Result<&Heading, String> {
@@ -444,6 +459,10 @@ mod tests {
             ("# Checklist\nx\n## How\n1. <a\n2. <b", "a b"),
             ("# T\n- <a\n- <b", "a b"),
             (
+                "## Steps\n1. <a\n\n**If it fails**\n1. <n\n\nRules:\n- <n",
+                "a",
+            ),
+            (
                 "## Phase 1 <a\n1. <b\n## Phase 2 <c\n## Tables\n1. <n",
                 "ab c",
             ),
@@ -487,6 +506,7 @@ mod tests {
             "## Steps\n- n\n```\nstop\n```",
             "-[ ] a\n- [ ] b",
             "1.a\n\n2. b",
+            "You need:\n1. n\n\nIf you have that:\n1. a",
             "## Do\n- a\n## Never\n- n",
             "Do:\n- a\n\nSources:\n1. n",
             "1. a\n2. b\n## Undoing it\n1. n",
