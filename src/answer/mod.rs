@@ -77,6 +77,10 @@ impl Form {
             },
             Self::Exact => {
                 let mut offered = marks::all(reply);
+                // Only a short result is to be marked. A sentence so marked beside a block says what the block does.
+                offered.retain(|mark| {
+                    blocks.is_empty() || is_bare(&mark.answer) || !mark.answer.contains(' ')
+                });
                 offered.extend(blocks);
                 match offered.is_empty() && is_bare(reply) {
                     true => None,

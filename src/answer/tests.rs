@@ -101,6 +101,10 @@ fn code_is_cut_out_only_for_a_program_and_only_if_there_is_one_block() {
         "def f():\n    return 1\nAnswer: 3"
     );
     assert_eq!(taken(Form::Short, reply).unwrap(), reply);
+    let summed_up =
+        "```\nf()\n```\nAnswer: The loop now starts at two, so that no number is its own factor.";
+    assert_eq!(taken(Form::Exact, summed_up).unwrap(), "f()");
+    assert_eq!(taken(Form::Exact, "```\n6 * 7\n```\nAnswer: 42"), None);
     assert_eq!(
         taken(Form::Exact, "```md\n```sh\nmake\n```\nNot as root.\n```"),
         None

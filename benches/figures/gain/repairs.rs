@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Arm, REPLY_LIMIT, Set, answers, rows, tokens};
 use crate::json_lines;
@@ -12,11 +12,6 @@ use crate::support::Home;
 
 const CHECK: &str = "python3 test_program.py";
 const WITHIN_LIMITS: &str = "ulimit -v 2000000; timeout 5";
-const CHECK_OF_ANSWER: &str = "python3 check.py";
-const CHECK_SCRIPT: &str = "import json, os, sys
-row = json.load(open(os.environ['REASONING_ROW_FILE']))
-exec(row['program'] + '\\n' + sys.stdin.read() + '\\n' + row['examples'])
-";
 const TUNING_ROWS: std::ops::Range<usize> = 100..106;
 const MOST_TRIES: usize = 16;
 
@@ -50,14 +45,10 @@ impl Exercise {
     }
 
     /// `code` follows the program, and so has its imports and helpers. It cannot pass by ending early.
-    fn is_mended_by(&self, code: &str, home: &Home) -> bool {
+    fn passes(&self, tests: &str, code: &str, home: &Home) -> bool {
         home.write(
             "graded.py",
-            format!(
-                "{}\n{code}\n{}\nprint('passed')\n",
-                self.program(),
-                self.test
-            ),
+            format!("{}\n{code}\n{tests}\nprint('passed')\n", self.program()),
         );
         let graded = home.shell(&format!("{WITHIN_LIMITS} python3 ../graded.py"));
         graded.stdout.ends_with("passed\n")
@@ -83,7 +74,7 @@ pub(super) fn run(trials: &Trials) -> Set {
         .iter()
         .enumerate()
         .filter(|(row, _)| TUNING_ROWS.contains(row) == is_tuning);
-    let (exercises, table): (Vec<_>, Vec<_>) = chosen
+    let (exercises, problems): (Vec<_>, Vec<_>) = chosen
         .filter_map(|(_, exercise)| {
             let (program, examples) = (exercise.program(), &exercise.example_test);
             let problem = format!(
@@ -92,52 +83,63 @@ pub(super) fn run(trials: &Trials) -> Set {
                 examples.trim(),
                 exercise.failure(home)?,
             );
-            Some((exercise, json!({"problem": problem, "program": program, "examples": examples})))
+            Some((exercise, problem))
         })
         .unzip();
-    let graded = |name: String, results: Vec<Value>| {
-        let is_right = |(result, exercise): (&Value, &&Exercise)| {
-            exercise.is_mended_by(
-                exercise.code_in(result["answer"].as_str().unwrap_or_default()),
-                home,
-            )
-        };
+    let graded = |name: String, codes: &[String], tokens: u64| {
+        let is_right =
+            |(code, exercise): (&String, &&Exercise)| exercise.passes(&exercise.test, code, home);
         Arm {
             name,
-            right: results.iter().zip(&exercises).map(is_right).collect(),
-            tokens: tokens(&results),
+            right: codes.iter().zip(&exercises).map(is_right).collect(),
+            tokens,
         }
     };
-    let ask = graded("ask".into(), answers(trials, &table, "ask"));
-    let fix = fixed(trials, &exercises);
-    // As many independent tries as it takes to spend what `fix` has.
-    home.write("work/check.py", CHECK_SCRIPT);
-    let tried = |most: usize| {
-        let limit = format!("--set=max_samples={most}");
-        let arguments = [
-            "--strategy=vote",
-            "--set=batch_size=1",
-            &limit,
-            "--check",
-            CHECK_OF_ANSWER,
-            "--check-timeout=5s",
-        ];
-        (
-            most,
-            trials.batch(home, &table, &[&arguments[..], &REPLY_LIMIT].concat()),
-        )
-    };
-    let is_enough = |(most, results): &(usize, Vec<Value>)| {
-        *most == MOST_TRIES || tokens(results) >= fix.tokens
-    };
-    let (most, results) = (2..).map(tried).find(is_enough).unwrap();
+    let (mut codes, mut spent) = (vec![String::new(); exercises.len()], 0);
+    let (fix, mut open, mut arms) = (
+        fixed(trials, &exercises),
+        Vec::from_iter(0..exercises.len()),
+        Vec::new(),
+    );
+    // Plain calls, each again while the examples fail, until they have spent what `fix` has.
+    for number in 1..=MOST_TRIES {
+        // The number makes it another request, and so another sample.
+        let ending = if number == 1 {
+            String::new()
+        } else {
+            format!(" (Try {number}.)")
+        };
+        let table = Vec::from_iter(
+            open.iter()
+                .map(|row| json!({"problem": problems[*row].clone() + &ending})),
+        );
+        let results = answers(trials, &table, "ask");
+        for (row, result) in open.iter().zip(&results) {
+            codes[*row] = exercises[*row]
+                .code_in(result["answer"].as_str().unwrap_or_default())
+                .into();
+        }
+        spent += tokens(&results);
+        open.retain(|row| {
+            !exercises[*row].passes(&exercises[*row].example_test, &codes[*row], home)
+        });
+        println!(
+            "try {number}: {} rows are left, after {spent} tokens",
+            open.len()
+        );
+        let is_last = spent >= fix.tokens || open.is_empty() || number == MOST_TRIES;
+        if number == 1 {
+            arms.push(graded("ask".into(), &codes, spent));
+        }
+        if is_last {
+            arms.push(graded(format!("{number} tries"), &codes, spent));
+            break;
+        }
+    }
+    arms.push(fix);
     Set {
         name: "HumanEvalFix",
-        arms: vec![
-            ask,
-            graded(format!("vote --check, {most} tries"), results),
-            fix,
-        ],
+        arms,
     }
 }
 
@@ -151,7 +153,8 @@ fn fixed(trials: &Trials, exercises: &[&Exercise]) -> Arm {
         exercises[row].lay_out(home);
         let arguments = ["fix", "--check", CHECK, "--check-timeout=5s", "--apply"];
         let usage = outcome(home, &[&arguments[..], &REPLY_LIMIT].concat())["usage"].take();
-        let is_right = exercises[row].is_mended_by(&home.read("work/program.py"), home);
+        let is_right =
+            exercises[row].passes(&exercises[row].test, &home.read("work/program.py"), home);
         let used = ["prompt_tokens", "completion_tokens"].map(|kind| usage[kind].as_u64().unwrap());
         println!(
             "{row}: {is_right}, in {} calls and {used:?} tokens",
