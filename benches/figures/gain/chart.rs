@@ -42,23 +42,17 @@ fn panel(set: &Set) -> Markup {
         }
         text x=(x(MOST_TIMES / 2.0)) y="265" text-anchor="middle" { "tokens, against one plain call" }
         @for (number, arm) in (1..).zip(&set.arms).filter(|(_, arm)| arm.name != FIRST_CALL) {
-            g.arm.own[number == set.arms.len()] { (point(arm, &set.arms[0], number == 2)) }
+            g.arm.own[number == set.arms.len()] { (point(arm, &set.arms[0])) }
         }
     }
 }
 
-fn point(arm: &Arm, plain: &Arm, is_labelled_left: bool) -> Markup {
+fn point(arm: &Arm, plain: &Arm) -> Markup {
     let (at, accuracy) = (x(arm.tokens as f64 / plain.tokens as f64), arm.accuracy());
     let [low, high] = statistics::wilson(accuracy, arm.right.len());
-    let name = arm.name.rsplit(", ").next().unwrap();
-    let (dx, anchor) = if is_labelled_left && at > x(2.0) {
-        (-8, "end")
-    } else {
-        (8, "start")
-    };
     html! {
         line x1=(at) x2=(at) y1=(y(low)) y2=(y(high)) {}
         circle cx=(at) cy=(y(accuracy)) r="4" {}
-        text x=(at) y=(y(accuracy)) dx=(dx) dy="4" text-anchor=(anchor) { (name) " " (format!("{:.0}", 100.0 * accuracy)) }
+        text x=(at) y=(y(accuracy)) dx="8" dy="4" { (arm.name) " " (format!("{:.0}", 100.0 * accuracy)) }
     }
 }
