@@ -19,14 +19,14 @@ fn a_hook_is_installed_once_and_taken_out_with_no_trace() {
         );
         home.write(file, &before).shell("git init -q").exits(0);
         let install = |flags: &[&str]| home.json(&[&["hook", "install", client], flags].concat());
-        install(&["--check", "old"]);
+        install(&["--check", "stale-check"]);
         install(&["--check", r#"echo "it's" \ $X"#]);
         assert_eq!(install(&[])["changed"], false);
         let now = home.read(file);
         assert!(
             now.matches("hook stop").count() == 1
                 && now.contains("// Mine")
-                && !now.contains("old"),
+                && !now.contains("stale-check"),
             "{now}"
         );
         assert_eq!(install(&[])["check"], r#"echo "it's" \ $X"#);
