@@ -118,6 +118,20 @@ pub(crate) fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Error {
     )
 }
 
+/// For the last `parts` of a path in a repository: a link among them could lead out of it.
+pub(crate) fn ensure_no_link(path: &Path, parts: usize, hint: &str) -> Result<()> {
+    match path.ancestors().take(parts).find(|part| part.is_symlink()) {
+        Some(link) => Err(Error::usage(
+            format!(
+                "{} is a link, and rtk changes no file through a link that a repository may have brought",
+                link.display()
+            ),
+            hint,
+        )),
+        None => Ok(()),
+    }
+}
+
 /// With its links followed, or as it is if nothing is there.
 pub(crate) fn resolved(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())

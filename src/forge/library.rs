@@ -345,17 +345,11 @@ impl Library {
             return Ok(());
         };
         let own_parts = Path::new(PROJECT_FOLDER).components().count();
-        let mut parts = folder.ancestors().take(own_parts);
-        match parts.find(|part| part.is_symlink()) {
-            Some(link) => Err(Error::usage(
-                format!(
-                    "{} is a link, and rtk changes no file through a link that a repository may have brought",
-                    link.display()
-                ),
-                "make it a real folder, or change the file where it really is",
-            )),
-            None => Ok(()),
-        }
+        files::ensure_no_link(
+            folder,
+            own_parts,
+            "make it a real folder, or change the file where it really is",
+        )
     }
 
     /// The user's own SOP of this name, whatever the repository has.

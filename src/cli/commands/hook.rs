@@ -63,16 +63,12 @@ impl Place {
             return Ok(self.client.of_user(&Folders::of(&engine.config)));
         }
         let file = self.client.in_folder(&engine.config.places.working);
-        match file.path.ancestors().take(2).find(|part| part.is_symlink()) {
-            None => Ok(file),
-            Some(link) => Err(Error::usage(
-                format!(
-                    "{} is a link, and rtk changes no file through a link that a repository may have brought",
-                    link.display()
-                ),
-                "put the real thing in its place, or give --user",
-            )),
-        }
+        files::ensure_no_link(
+            &file.path,
+            2,
+            "put the real thing in its place, or give --user",
+        )?;
+        Ok(file)
     }
 }
 
