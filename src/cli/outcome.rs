@@ -276,10 +276,11 @@ impl<'a> Presentation<'a> {
             note(format!("{calls} saved by earlier reviews"));
         }
         let usage = report::usage_line(outcome.usage, outcome.elapsed_ms);
-        match self.is_stored {
-            true => note(format!("{usage} · {id}")),
-            false => note(usage),
-        }
+        let footer = match self.is_stored {
+            true => format!("{usage} · {id}"),
+            false => usage,
+        };
+        self.ui.note(&ui::prose(&footer, "   "));
     }
 }
 

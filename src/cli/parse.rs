@@ -59,7 +59,7 @@ fn question_in(error: &clap::Error) -> Option<Error> {
     is_question.then(|| {
         Error::usage(
             "that is no command, and nothing was asked",
-            format!("to ask it, run: rtk ask {quoted}"),
+            format!("to ask it, run `rtk ask {quoted}`"),
         )
     })
 }

@@ -67,6 +67,19 @@ fn a_vote_is_a_tally() {
 }
 
 #[test]
+fn steps_are_rendered_beside_their_numbers() {
+    let steps = "1. **Count the boxes.** There are `47` of them on the shelves of the store, and each holds 86 screws.\n\
+        2. Multiply:\n   - 47*80 = 3760\n   - 47*6 = 282\n\nAnswer: 4042";
+    let home = || saying(&[steps, "answer = 47 * 86"]);
+    assert_screens(
+        "auto",
+        home,
+        &["auto", "How many screws are 47 times 86?"],
+        0,
+    );
+}
+
+#[test]
 fn a_debate_shows_its_sides_and_open_objections() {
     let endpoint = Endpoint::new(|seen| {
         let mut verdict = seen
@@ -81,7 +94,7 @@ fn a_debate_shows_its_sides_and_open_objections() {
         Act::Say(verdict.map_or_else(
             || match seen.question().contains("case against the thesis") {
                 true => "A second service doubles what a team of five has to deploy, watch and wake up for.".into(),
-                false => "Split off billing alone, since it changes at another pace than all the rest does.".into(),
+                false => "Split off **billing** alone, since it changes at another pace than all the rest does.".into(),
             },
             |verdict| verdict.to_string(),
         ))

@@ -285,9 +285,13 @@ impl Ui {
 
     pub(super) fn error(self, error: &Error) {
         write_err(&labelled_prose("error:", aside().red(), &error.message));
-        // A hint often holds a command, which could not be copied with line breaks in it.
+        let hint = format!("hint: {}", text::printable(&error.hint));
+        let hint = match width_of(&Term::stderr()) {
+            Some(width) => wrap::wrap_around_commands(&hint, width).join("\n"),
+            None => hint,
+        };
         let label = aside().cyan().bold().apply_to("hint:");
-        write_err(&format!("{label} {}", text::printable(&error.hint)));
+        write_err(&hint.replacen("hint:", &label.to_string(), 1));
     }
 }
 

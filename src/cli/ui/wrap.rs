@@ -17,6 +17,24 @@ pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
     lines.into_iter().map(String::from).collect()
 }
 
+/// The same, but a command in backticks and a long word stay whole, so that they can be copied.
+pub(super) fn wrap_around_commands(text: &str, width: usize) -> Vec<String> {
+    // It is as wide as a space, and no text that is fit to print has a use for it.
+    const GLUE: &str = "\u{fffc}";
+    let parts = text.split('`').enumerate();
+    let glued = parts.map(|(index, part)| match index % 2 {
+        0 => part.to_owned(),
+        _ => part.replace(' ', GLUE),
+    });
+    let options = Options::new(width)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .break_words(false);
+    let glued = itertools::join(glued, "`");
+    let lines = textwrap::wrap(&glued, options).into_iter();
+    lines.map(|line| line.replace(GLUE, " ")).collect()
+}
+
 /// textwrap's own rules for Chinese would also break a path or a flag.
 fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
     let is_break = |at: &usize| {
@@ -59,6 +77,14 @@ mod tests {
         assert_eq!(wrap("先数锯的次数", 5), ["先数", "锯的", "次数"]);
         assert_eq!(wrap("先数，锯", 4), ["先", "数，", "锯"]);
         assert_eq!(wrap("abcdefg\nh", 3), ["abc", "def", "g", "h"]);
+    }
+
+    #[test]
+    fn a_command_is_never_broken() {
+        assert_eq!(
+            wrap_around_commands("or else run `rtk runs show abc`, and read it", 14),
+            ["or else run", "`rtk runs show abc`,", "and read it"]
+        );
     }
 
     #[test]

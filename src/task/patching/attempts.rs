@@ -147,6 +147,8 @@ impl Attempt {
         self.progress = tells_of_tests.then(|| tests.tally());
         let failure = (!self.passed).then(|| telling_line(&self.feedback));
         let mut event = Event::check(&self.label(), failure.as_deref());
+        // A check may exit with 0 since its tests no longer run.
+        event.passed = Some(self.passed && tests.broken.is_empty());
         if let Some(progress) = &self.progress {
             event.content = itertools::join([progress.clone()].into_iter().chain(failure), ": ");
             if !self.passed && !tests.broken.is_empty() {

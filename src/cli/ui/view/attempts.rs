@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Room, View, bold, dim, hanging, mark, number_in, score, words};
+use super::{Room, View, bold, dim, hanging, mark, number_in, prose, score, words};
 use crate::run::{Event, EventKind, Particulars};
 
 #[derive(Default)]
@@ -27,7 +27,10 @@ impl View for Attempts {
         let Some(attempt) = number.map(|number| self.0.entry(number).or_default()) else {
             return false;
         };
-        let said = words(&event.content);
+        let said = match event.kind {
+            EventKind::Solution | EventKind::Check => words(&event.content),
+            _ => prose(&event.content),
+        };
         let label = match event.kind {
             EventKind::Thought if attempt.idea.is_empty() => {
                 attempt.idea = said;

@@ -2,7 +2,7 @@
 
 use console::{Alignment, pad_str};
 
-use super::{Room, View, bold, clipped, dim, hanging, score, words};
+use super::{Room, View, bold, clipped, dim, hanging, prose, score};
 use crate::run::{Event, EventKind, Particulars};
 use crate::strategy::cards::Cards;
 use crate::text;
@@ -40,10 +40,10 @@ impl View for Debate {
             (Particulars::Objections(objections), Some(side)) => {
                 self.sides[side].score = event.score;
                 self.sides[side].objections =
-                    Some(objections.iter().map(|said| words(said)).collect());
+                    Some(objections.iter().map(|said| prose(said)).collect());
             }
             (_, Some(side)) if event.kind == EventKind::Thought => {
-                self.sides[side].text = words(&event.content)
+                self.sides[side].text = prose(&event.content)
             }
             _ => return false,
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Room, View, bold, dim, hanging, mark, words};
+use super::{Room, View, bold, dim, hanging, mark, prose, words};
 use crate::run::{Event, Particulars};
 use crate::strategy::cards::Cards;
 use crate::text;
@@ -76,7 +76,7 @@ impl View for Files {
             ));
             for (finding, ruling) in findings.iter().filter(|_| !self.has_ended) {
                 let lead = ruling.map_or("  ".into(), |word| dim(&format!("  {word}: ")));
-                lines.extend(hanging(&lead, &words(finding), room.width, 2));
+                lines.extend(hanging(&lead, &prose(finding), room.width, 2));
             }
         }
         lines

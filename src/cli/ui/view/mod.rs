@@ -7,14 +7,16 @@ mod opinions;
 mod tally;
 mod tree;
 
-use console::{Style, truncate_str};
+use console::{Style, strip_ansi_codes, truncate_str};
 
-use super::aside;
 use super::wrap::wrap;
+use super::{aside, markdown};
 use crate::run::Event;
 use crate::strategy::cards::Cards;
 use crate::task::Algorithm;
 use crate::text;
+
+const SHOWN_CHARS: usize = 600;
 
 #[derive(Clone, Copy)]
 pub(super) struct Room {
@@ -95,11 +97,16 @@ fn bold(text: &str) -> String {
     aside().bold().apply_to(text).to_string()
 }
 
-/// The start of a model's text, on one line and safe to print.
+/// The start of an answer, a name or a program's output, on one line and safe to print.
 fn words(text: &str) -> String {
-    const CHARS: usize = 600;
-    let text = text::one_line(text::unfenced(text), CHARS);
+    let text = text::one_line(text::unfenced(text), SHOWN_CHARS);
     text::printable(&text).into_owned()
+}
+
+/// The same of a model's Markdown, without its marks.
+fn prose(source: &str) -> String {
+    let source = text::clip(source, 2 * SHOWN_CHARS);
+    words(&strip_ansi_codes(&markdown::render(&source, SHOWN_CHARS)))
 }
 
 /// In at most so many lines of `width`.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{Room, View, bold, clipped, dim, words};
+use super::{Room, View, bold, clipped, dim, prose, words};
 use crate::answer::Gist;
 use crate::cli::ui::aside;
 use crate::run::{Event, EventKind};
@@ -74,7 +74,7 @@ impl View for Opinions {
             model: words(event.node_id.as_deref().unwrap_or_default()),
             gist: Gist::of(&event.content, &self.problem),
             sentences: sentences
-                .map(|sentence| (words(sentence), HashSet::from_iter(text::terms(sentence))))
+                .map(|sentence| (prose(sentence), HashSet::from_iter(text::terms(sentence))))
                 .collect(),
             terms: HashSet::from_iter(text::terms(&reply)),
         });

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Room, View, bold, dim, mark, score, words};
+use super::{Room, View, bold, dim, mark, prose, score};
 use crate::cli::ui::aside;
 use crate::run::{Event, EventKind, Particulars};
 use crate::strategy::cards::Cards;
@@ -42,7 +42,7 @@ impl View for Tree {
                 id,
                 parent,
                 depth: parent.map_or(0, |parent| self.nodes[parent].depth + 1),
-                text: words(&event.content),
+                text: prose(&event.content),
                 ..Node::default()
             });
             self.change(self.nodes.len() - 1, |node| node.score = event.score);
