@@ -8,7 +8,7 @@ use std::process::Command;
 use serde::Deserialize;
 
 use super::libtest::{DOCTEST, Suite, Target};
-use super::{Events, Kind, hold, read_lines, take_option, take_switch, to_stderr, to_stdout};
+use super::{Events, Kind, hold, read_lines, take_option, take_switch};
 use crate::check::{TestResult, TestStatus};
 use crate::pattern::{Pattern, pattern};
 
@@ -57,17 +57,9 @@ pub(super) fn test(words: &[String], events: &Events) -> Option<io::Result<u8>> 
         .args(&passed_on)
         .env("CARGO_TERM_QUIET", "false");
     let mut reader = Reader {
-        events,
-        passed_on,
         is_quiet,
         is_terse,
-        threads,
-        sources: BTreeMap::new(),
-        libraries: BTreeMap::new(),
-        is_built: false,
-        errors: String::new(),
-        target: None,
-        suite: None,
+        ..Reader::new(events, passed_on, threads)
     };
     // Only one pipe keeps the order of Cargo's lines and the tests'.
     let connect = |command: &mut Command, pipe: io::PipeWriter| {
@@ -121,7 +113,7 @@ struct Source {
     doctest: bool,
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     events: &'a Events,
     passed_on: Vec<String>,
     is_quiet: bool,
@@ -139,8 +131,24 @@ struct Reader<'a> {
     suite: Option<Suite<'a>>,
 }
 
-impl Reader<'_> {
-    fn hear(&mut self, raw: &[u8]) {
+impl<'a> Reader<'a> {
+    pub(super) fn new(events: &'a Events, passed_on: Vec<String>, threads: usize) -> Self {
+        Self {
+            events,
+            passed_on,
+            is_quiet: false,
+            is_terse: false,
+            threads,
+            sources: BTreeMap::new(),
+            libraries: BTreeMap::new(),
+            is_built: false,
+            errors: String::new(),
+            target: None,
+            suite: None,
+        }
+    }
+
+    pub(super) fn hear(&mut self, raw: &[u8]) {
         let text = String::from_utf8_lossy(raw);
         let line = console::strip_ansi_codes(text.trim_end());
         if !self.is_built {
@@ -161,10 +169,12 @@ impl Reader<'_> {
             (Some(suite), _) => {
                 let status = suite.hear(&line);
                 match status.filter(|_| self.is_terse) {
-                    Some((TestStatus::Passed, _)) => to_stdout("."),
-                    Some((TestStatus::Skipped, _)) => to_stdout("i"),
-                    Some((TestStatus::Failed, name)) => to_stdout(format!("\n{name} --- FAILED\n")),
-                    None => to_stdout(raw),
+                    Some((TestStatus::Passed, _)) => self.events.print("."),
+                    Some((TestStatus::Skipped, _)) => self.events.print("i"),
+                    Some((TestStatus::Failed, name)) => {
+                        self.events.print(format!("\n{name} --- FAILED\n"))
+                    }
+                    None => self.events.print(raw),
                 }
                 if suite.is_over() {
                     self.close_suite();
@@ -181,7 +191,7 @@ impl Reader<'_> {
                         self.threads,
                     ));
                 }
-                to_stdout(raw);
+                self.events.print(raw);
             }
             (None, None) => self.print_cargos(raw, &line),
         }
@@ -216,7 +226,7 @@ impl Reader<'_> {
         let is_progress =
             verb.is_some_and(|verb| verb.starts_with(char::is_uppercase) && !verb.contains(' '));
         if !(self.is_quiet && is_progress) {
-            to_stderr(raw);
+            self.events.print_aside(raw);
         }
     }
 
@@ -244,7 +254,7 @@ impl Reader<'_> {
         })
     }
 
-    fn close_suite(&mut self) {
+    pub(super) fn close_suite(&mut self) {
         if let Some(suite) = self.suite.take() {
             suite.close();
         }

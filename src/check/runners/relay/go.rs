@@ -8,11 +8,11 @@ use std::{fs, io};
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::{Events, Kind, hold, read_lines, take_option, take_switch, to_stderr, to_stdout};
+use super::{Events, Kind, hold, read_lines, take_option, take_switch};
 use crate::check::{TestResult, TestResults, TestStatus};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+pub(super) enum Form {
     Plain,
     Verbose,
     Json,
@@ -60,20 +60,14 @@ pub(super) fn test(words: &[String], events: &Events) -> Option<io::Result<u8>> 
         command.arg(format!("-run=^({wanted})$"));
     }
     command.args(&own[1..]).args(passed_on);
-    let mut reader = Reader {
-        events,
-        form,
-        modules: modules(go("list")),
-        build_output: BTreeMap::new(),
-        packages: BTreeMap::new(),
-    };
+    let mut reader = Reader::new(events, form, modules(go("list")));
     let connect = |command: &mut Command, pipe| {
         command.stdout(pipe);
         Ok(())
     };
     let ended = read_lines(command, connect, |line| reader.hear(line));
     if form != Form::Json && ended.as_ref().is_ok_and(|code| *code == 1) {
-        to_stdout("FAIL\n");
+        events.print("FAIL\n");
     }
     Some(ended)
 }
@@ -103,7 +97,7 @@ struct Message {
     failed_build: String,
 }
 
-struct Reader<'a> {
+pub(super) struct Reader<'a> {
     events: &'a Events,
     form: Form,
     modules: BTreeMap<String, PathBuf>,
@@ -127,21 +121,31 @@ struct Package {
     printed: String,
 }
 
-impl Reader<'_> {
-    fn hear(&mut self, raw: &[u8]) {
+impl<'a> Reader<'a> {
+    pub(super) fn new(events: &'a Events, form: Form, modules: BTreeMap<String, PathBuf>) -> Self {
+        Self {
+            events,
+            form,
+            modules,
+            build_output: BTreeMap::new(),
+            packages: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn hear(&mut self, raw: &[u8]) {
         let Ok(message) = serde_json::from_slice::<Message>(raw) else {
             // Before Go 1.24, this is all that tells of a package that does not compile.
             let line = String::from_utf8_lossy(raw);
             if let ["FAIL", package, _, "failed]"] = line.split_whitespace().collect_vec()[..] {
                 self.events.unloaded(package, &line);
             }
-            return to_stdout(raw);
+            return self.events.print(raw);
         };
         let is_of_build = message.action.starts_with("build-");
         match self.form {
-            Form::Json => to_stdout(raw),
-            _ if is_of_build => to_stderr(&message.output),
-            Form::Verbose => to_stdout(&message.output),
+            Form::Json => self.events.print(raw),
+            _ if is_of_build => self.events.print_aside(&message.output),
+            Form::Verbose => self.events.print(&message.output),
             Form::Plain => {}
         }
         if is_of_build {
@@ -223,7 +227,7 @@ impl Reader<'_> {
             hold(&mut unended, &said);
         }
         if self.form == Form::Plain {
-            to_stdout(if has_failed {
+            self.events.print(if has_failed {
                 unended + &package.printed
             } else {
                 closing_line

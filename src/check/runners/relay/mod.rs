@@ -3,8 +3,10 @@
 mod cargo;
 mod go;
 mod libtest;
+#[cfg(test)]
+mod tests;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, PipeWriter, Read, Write};
@@ -43,7 +45,7 @@ pub(crate) fn stand_in(arguments: &[OsString]) -> Option<ExitCode> {
         });
         let ended = relayed.unwrap_or_else(|| Err(Command::new(program).args(arguments).exec()));
         ExitCode::from(ended.unwrap_or_else(|error| {
-            to_stderr(format!("{}: {error}\n", program.display()));
+            let _ = writeln!(io::stderr(), "{}: {error}", program.display());
             CANNOT_START
         }))
     })
@@ -53,18 +55,40 @@ struct Events {
     request: Request,
     file: File,
     has_failure: Cell<bool>,
+    stdout: RefCell<Box<dyn Write>>,
+    stderr: RefCell<Box<dyn Write>>,
 }
 
 impl Events {
     fn open() -> Option<Self> {
         let request = fs::read(std::env::var_os(REQUEST)?).ok()?;
-        let request: Request = serde_json::from_slice(&request).ok()?;
+        let request = serde_json::from_slice(&request).ok()?;
+        Self::new(request, io::stdout(), io::stderr())
+    }
+
+    fn new(
+        request: Request,
+        stdout: impl Write + 'static,
+        stderr: impl Write + 'static,
+    ) -> Option<Self> {
         let file = (File::options().create(true).append(true)).open(&request.events);
         file.ok().map(|file| Self {
             request,
             file,
             has_failure: Cell::new(false),
+            stdout: RefCell::new(Box::new(stdout)),
+            stderr: RefCell::new(Box::new(stderr)),
         })
+    }
+
+    /// The reader may have gone, as `head` does.
+    fn print(&self, text: impl AsRef<[u8]>) {
+        let mut stdout = self.stdout.borrow_mut();
+        let _ = stdout.write_all(text.as_ref()).and(stdout.flush());
+    }
+
+    fn print_aside(&self, text: impl AsRef<[u8]>) {
+        let _ = self.stderr.borrow_mut().write_all(text.as_ref());
     }
 
     /// A rerun goes on to the check's next command, though tests have failed.
@@ -154,16 +178,6 @@ fn hold(held: &mut String, more: &str) {
     }
 }
 
-/// The reader may have gone, as `head` does.
-fn to_stdout(text: impl AsRef<[u8]>) {
-    let mut stdout = io::stdout();
-    let _ = stdout.write_all(text.as_ref()).and(stdout.flush());
-}
-
-fn to_stderr(text: impl AsRef<[u8]>) {
-    let _ = io::stderr().write_all(text.as_ref());
-}
-
 /// Takes the option out, as `NAME VALUE` or `NAME=VALUE`, and gives its last value.
 fn take_option(words: &mut Vec<String>, name: &str) -> Option<String> {
     let (mut value, joined) = (None, format!("{name}="));
@@ -180,20 +194,4 @@ fn take_option(words: &mut Vec<String>, name: &str) -> Option<String> {
 fn take_switch(words: &mut Vec<String>, names: &[&str]) -> bool {
     let is_meant = |word: &mut String| names.contains(&word.as_str());
     words.extract_if(.., is_meant).count() > 0
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_ends_of_endless_printing_are_held() {
-        for more in ["é\n".repeat(999), "é".repeat(999)] {
-            let mut held = String::from("first\n");
-            (0..5000).for_each(|_| hold(&mut held, &more));
-            hold(&mut held, "last\n");
-            assert!(held.len() <= 3 * HELD_BYTES);
-            assert!(held.starts_with("first\n") && held.ends_with("last\n"));
-        }
-    }
 }
