@@ -11,10 +11,17 @@ const QUALIFIERS: &str =
 /// One of these before a heading's number makes its section a step.
 #[rustfmt::skip]
 const STEP: [&str; 10] = ["step", "phase", "stage", "schritt", "étape", "paso", "шаг", "第", "步骤", "手順"];
-/// A heading that begins so has no steps of the procedure itself.
-const ASIDES: &str = "rules,ground rules,never,always,do not,don't,warning,warnings,caution,important,note,notes,tips,\
-    guidelines,guardrails,constraints,best practices,if,when to,when not,when it fails,in case,recovery,symptoms,before you,on failure,rollback,roll back,troubleshooting,\
-    escalation,prerequisites,requirements,overview,purpose,example,examples,reference,references,see also,done when";
+/// A heading of just such a name has rules or facts. One that goes on, like `Always back up first`, may be a step.
+const RULES: &str = "rules,ground rules,never,always,do not,don't,warning,warnings,caution,important,note,notes,tips,\
+    guidelines,guardrails,constraints,best practices,symptoms,before you begin,before you start,prerequisites,\
+    requirements,overview,purpose,example,examples,reference,references,see also,done when";
+/// These name what is done only when something has gone wrong.
+const REMEDIES: &str =
+    "rollback,roll back,undo,revert,recovery,troubleshooting,escalation,on failure";
+/// They may follow one of those names, as may another name.
+const FILLERS: &str = "and,plan,procedure,steps";
+/// A heading that begins so does not hold every time.
+const CONDITIONS: &str = "if,in case,when to,when not,when it fails";
 
 fn plain(heading: &str) -> String {
     heading
@@ -31,19 +38,34 @@ pub(super) fn heads_steps(heading: &str) -> bool {
         && words.all(|word| QUALIFIERS.split(' ').any(|known| known == word))
 }
 
-/// On a page whose `title` speaks of a rollback, that is no aside.
-pub(super) fn heads_aside(heading: &str, title: &str) -> bool {
-    let (name, title) = (plain(heading), plain(title));
-    let begins = |start| {
-        name.strip_prefix(start)
-            .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+/// What follows the entry of `list` with which `name` begins. On a page whose `title` speaks of a rollback, that is none.
+fn after_entry<'a>(list: &str, name: &'a str, title: &str) -> Option<&'a str> {
+    let mut entries = list.split(',').filter(|entry| !title.contains(entry));
+    let is_whole = |rest: &&str| !rest.starts_with(char::is_alphabetic);
+    entries.find_map(|entry| name.strip_prefix(entry).filter(is_whole))
+}
+
+fn is_named(list: &str, heading: &str, title: &str) -> bool {
+    let adds_nothing = |word: &str| {
+        let mut known = [RULES, REMEDIES, FILLERS]
+            .into_iter()
+            .flat_map(|all| all.split(','));
+        word.is_empty() || known.any(|entry| entry == word)
     };
-    let undoes = ["undo", "revert"].contains(&&*name) && !title.contains(&name);
-    undoes
-        || ordinal(heading).is_none()
-            && ASIDES
-                .split(',')
-                .any(|start| begins(start) && !(start.len() > 3 && title.contains(start)))
+    after_entry(list, &plain(heading), &plain(title))
+        .is_some_and(|rest| rest.split(|c: char| !c.is_alphabetic()).all(adds_nothing))
+}
+
+/// With a number or without.
+pub(super) fn heads_remedy(heading: &str, title: &str) -> bool {
+    is_named(REMEDIES, heading, title)
+}
+
+/// A heading with a number is none.
+pub(super) fn heads_aside(heading: &str, title: &str) -> bool {
+    let is_condition = after_entry(CONDITIONS, &plain(heading), "").is_some();
+    ordinal(heading).is_none()
+        && (is_condition || heads_remedy(heading, title) || is_named(RULES, heading, title))
 }
 
 /// For a paragraph before a list. An `If` there may also lead in to the steps themselves.

@@ -310,6 +310,14 @@ impl Page<'_> {
                 self.quoted(pair[0].section.start)
             ));
         }
+        let title = self.title().map_or("", |title| &title.words);
+        if let Some(remedy) = (sections.iter()).find(|own| names::heads_remedy(&own.words, title)) {
+            return Err(format!(
+                "{} has a step's number, but may be meant for when a step fails; take the number away to make it a note, \
+                 or say in the heading what is to be done each time",
+                self.quoted(remedy.section.start)
+            ));
+        }
         Ok(as_steps(sections))
     }
 
@@ -477,9 +485,20 @@ mod tests {
                 "ab cd",
             ),
             ("# T\nx\n## Steps\n- <a\n- <b", "a b"),
+            (
+                "## Steps\n### Always back up\nx <a\n### Note the size\nx <b\n### Tips & notes\nx <n",
+                "a b",
+            ),
+            ("# Rollback\n## 1. Stop <a\n## 2. Rollback\n<b", "a b"),
         ] {
             assert_eq!(steps(page).as_deref(), Ok(expected), "{page}");
         }
+    }
+
+    #[test]
+    fn a_numbered_remedy_is_not_done_each_time() {
+        let cause = steps("## 1. Build\n## 2. Ship\n## 3. Rollback plan").unwrap_err();
+        assert!(cause.starts_with("\"## 3. Rollback plan\" has a step's number"));
     }
 
     #[test]
@@ -501,6 +520,7 @@ mod tests {
             "## Steps\n\n- Owner: n\n\n**Step 1: Stop.** x\n\n**Step 2: Start.** x",
             "## Procedure\n\nNever do these:\n\n- n",
             "## Procedure\n### Never\n- n",
+            "## Always do this first\n1. a\n## Deploy\n1. b",
             "# T\n\nYou will need:\n\n- n",
             "# T\nStop the writers.\n## Needed\n- n",
             "## Steps\n- n\n```\nstop\n```",
