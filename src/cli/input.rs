@@ -286,9 +286,7 @@ impl ContextArgs {
 
     /// Only what `-f` names, for a command that takes no problem.
     pub(super) async fn files_alone(&self) -> Result<Input> {
-        let mut files = ContextFiles::new(false);
-        pages::add_all(&mut files, &self.files, false).await?;
-        let (context, warnings) = files.finish();
+        let (context, warnings) = pages::read_all(&self.files).await?;
         Ok(Input {
             context,
             warnings,

@@ -6,12 +6,19 @@ use futures_util::future::try_join_all;
 use itertools::Itertools;
 use url::{Position, Url};
 
-use crate::input::ContextFiles;
+use crate::input::{ContextFiles, Source};
 use crate::{Error, Result, tool};
 
 pub(super) fn address_in(path: &Path) -> Option<Url> {
     let url = Url::parse(path.to_str().filter(|written| written.contains("://"))?).ok()?;
     ["http", "https"].contains(&url.scheme()).then_some(url)
+}
+
+/// Files and addresses that are neither split nor judged, and the warnings about them.
+pub(super) async fn read_all(paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<String>)> {
+    let mut files = ContextFiles::new(false);
+    add_all(&mut files, paths, false).await?;
+    Ok(files.finish())
 }
 
 /// As [`ContextFiles::add_all`], with the addresses fetched first.

@@ -53,7 +53,7 @@ impl Repository {
         let root = git::output(working, &["rev-parse", "--show-toplevel"]).map_err(|said| {
             Error::usage(
                 format!("there is no repository here: {said}"),
-                "go to a git repository, or pipe a diff into `rtk review -`",
+                "go to a git repository",
             )
         })?;
         Ok(Self {
@@ -305,14 +305,6 @@ fn missing_base(name: Option<&str>, is_known: bool, is_shallow: bool) -> Error {
         Some(_) if is_known => format!("the branch has no commit in common with {shown}"),
         Some(_) => format!("there is no commit or branch {shown}"),
     };
-    let hint = match name {
-        Some(name) if Path::new(name).is_file() => {
-            "to review a diff in a file, run `rtk review - < FILE`".into()
-        }
-        Some(name) if name.contains("..") => {
-            format!("to review a range, take `git diff {shown}` and pipe it to `rtk review -`")
-        }
-        _ => "name a branch that `git branch -a` lists, or HEAD for what is not committed".into(),
-    };
+    let hint = "name a branch that `git branch -a` lists, or HEAD for what is not committed";
     Error::usage(message, hint)
 }

@@ -77,7 +77,12 @@ impl ProjectScope {
             )
         };
         match self {
-            Self::AroundWorkingFolder => Repository::around(&places.working),
+            Self::AroundWorkingFolder => {
+                Repository::around(&places.working).map_err(|error| Error {
+                    hint: "go to a git repository, or pipe a diff into `rtk review -`".into(),
+                    ..error
+                })
+            }
             Self::Around(project) => Repository::around(project.main_root()),
             Self::Within(project) => {
                 let repository = Repository::around(project.main_root())?;

@@ -11,7 +11,7 @@ use crate::forge::library::Library;
 use crate::forge::sop::{self, FoundSop, Sop};
 use crate::forge::sop_file::SopFile;
 use crate::task::ProjectScope;
-use crate::{Error, Result, files, secrets};
+use crate::{Error, Result, files, secrets, text};
 
 /// A change as it is found, with what reviews it.
 pub(super) struct Collected {
@@ -91,7 +91,9 @@ impl Collector {
             }
         };
         let repository = repository?;
-        let base = repository.base(since)?;
+        let base = repository
+            .base(since)
+            .map_err(|error| with_way_to_pipe(error, since))?;
         let scratch = tempfile::tempdir_in(&self.scratch)
             .map_err(|error| files::unwritable(&self.scratch, error))?;
         let comparison = Comparison {
@@ -203,4 +205,19 @@ fn without_dots(path: &Path) -> PathBuf {
         }
     }
     plain
+}
+
+/// For a `base` that is rather a diff's file, or a range.
+fn with_way_to_pipe(error: Error, base: Option<&str>) -> Error {
+    let hint = match base {
+        Some(file) if Path::new(file).is_file() => {
+            "to review a diff in a file, run `rtk review - < FILE`".into()
+        }
+        Some(range) if range.contains("..") => format!(
+            "to review a range, run `git diff {} | rtk review -`",
+            text::clip(range, 100)
+        ),
+        _ => return error,
+    };
+    Error { hint, ..error }
 }

@@ -15,7 +15,6 @@ use crate::batch::{Added, Batch, Input, Tally, earlier};
 use crate::cli::rows::{self, Progress, RowArgs};
 use crate::cli::{Context, examples, flags, outputs, pages, schema, signals};
 use crate::engine::{Engine, Job, schema_file};
-use crate::input::ContextFiles;
 use crate::input::table::{Judge, Writer};
 use crate::sync::blocking;
 use crate::task::{Algorithm, Options};
@@ -207,9 +206,7 @@ impl Args {
         }
         let mut arguments = flags::given(&context.matches)?;
         self.rows.add_settings(&mut arguments);
-        let mut files = ContextFiles::new(false);
-        pages::add_all(&mut files, &self.files, false).await?;
-        let (sources, warnings) = files.finish();
+        let (sources, warnings) = pages::read_all(&self.files).await?;
         context.ui.warn_all(&warnings);
         let job = match &self.sop {
             Some(name) => PlanArgs::of_sop(name).job(engine, context.ui).await?,

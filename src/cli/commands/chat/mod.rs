@@ -12,7 +12,7 @@ use crate::cli::ui::{self, Ui, echo};
 use crate::cli::{Context, examples, outcome, pages, signals};
 use crate::engine::history::Body;
 use crate::engine::{Engine, Job};
-use crate::input::{ContextFiles, Source};
+use crate::input::Source;
 use crate::model::full_name;
 use crate::model::router::Route;
 use crate::store::runs::{Among, Filter};
@@ -180,9 +180,7 @@ impl Chat<'_> {
                 "paste the text instead",
             ));
         }
-        let mut files = ContextFiles::new(false);
-        pages::add_all(&mut files, &[path.into()], false).await?;
-        let (sources, warnings) = files.finish();
+        let (sources, warnings) = pages::read_all(&[path.into()]).await?;
         self.ui.warn_all(&warnings);
         let names = Vec::from_iter(sources.iter().map(|source| source.name.clone()));
         self.ui
