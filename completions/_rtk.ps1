@@ -1185,9 +1185,10 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this folder')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add the hook to an agent''s settings in this folder')
             [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take it out again')
-            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs: reads its JSON, and says whether it may stop')
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'What the agent runs at each prompt: notes the files, so that earlier work is not laid to it')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs at the end: reads its JSON, and says whether it may stop')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -1222,6 +1223,20 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'rtk;hook;start' {
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
+            [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Show only warnings and errors on stderr')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show thoughts in full')
+            [CompletionResult]::new('--no-project-files', '--no-project-files', [CompletionResultType]::ParameterName, 'Ignore the working folder''s config file and SOPs')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'rtk;hook;stop' {
             [CompletionResult]::new('--check', '--check', [CompletionResultType]::ParameterName, 'The tests that the agent''s work must not break or weaken')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -1238,9 +1253,10 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;hook;help' {
-            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this folder')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add the hook to an agent''s settings in this folder')
             [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take it out again')
-            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs: reads its JSON, and says whether it may stop')
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'What the agent runs at each prompt: notes the files, so that earlier work is not laid to it')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs at the end: reads its JSON, and says whether it may stop')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -1248,6 +1264,9 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;hook;help;uninstall' {
+            break
+        }
+        'rtk;hook;help;start' {
             break
         }
         'rtk;hook;help;stop' {
@@ -2114,15 +2133,19 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             break
         }
         'rtk;help;hook' {
-            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add `rtk hook stop` to an agent''s settings in this folder')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Add the hook to an agent''s settings in this folder')
             [CompletionResult]::new('uninstall', 'uninstall', [CompletionResultType]::ParameterValue, 'Take it out again')
-            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs: reads its JSON, and says whether it may stop')
+            [CompletionResult]::new('start', 'start', [CompletionResultType]::ParameterValue, 'What the agent runs at each prompt: notes the files, so that earlier work is not laid to it')
+            [CompletionResult]::new('stop', 'stop', [CompletionResultType]::ParameterValue, 'What the agent runs at the end: reads its JSON, and says whether it may stop')
             break
         }
         'rtk;help;hook;install' {
             break
         }
         'rtk;help;hook;uninstall' {
+            break
+        }
+        'rtk;help;hook;start' {
             break
         }
         'rtk;help;hook;stop' {

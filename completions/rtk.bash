@@ -343,6 +343,9 @@ _rtk() {
             rtk__subcmd__help__subcmd__hook,install)
                 cmd="rtk__subcmd__help__subcmd__hook__subcmd__install"
                 ;;
+            rtk__subcmd__help__subcmd__hook,start)
+                cmd="rtk__subcmd__help__subcmd__hook__subcmd__start"
+                ;;
             rtk__subcmd__help__subcmd__hook,stop)
                 cmd="rtk__subcmd__help__subcmd__hook__subcmd__stop"
                 ;;
@@ -412,6 +415,9 @@ _rtk() {
             rtk__subcmd__hook,install)
                 cmd="rtk__subcmd__hook__subcmd__install"
                 ;;
+            rtk__subcmd__hook,start)
+                cmd="rtk__subcmd__hook__subcmd__start"
+                ;;
             rtk__subcmd__hook,stop)
                 cmd="rtk__subcmd__hook__subcmd__stop"
                 ;;
@@ -423,6 +429,9 @@ _rtk() {
                 ;;
             rtk__subcmd__hook__subcmd__help,install)
                 cmd="rtk__subcmd__hook__subcmd__help__subcmd__install"
+                ;;
+            rtk__subcmd__hook__subcmd__help,start)
+                cmd="rtk__subcmd__hook__subcmd__help__subcmd__start"
                 ;;
             rtk__subcmd__hook__subcmd__help,stop)
                 cmd="rtk__subcmd__hook__subcmd__help__subcmd__stop"
@@ -3074,7 +3083,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help__subcmd__hook)
-            opts="install uninstall stop"
+            opts="install uninstall start stop"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3088,6 +3097,20 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__help__subcmd__hook__subcmd__install)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__help__subcmd__hook__subcmd__start)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -3634,7 +3657,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__hook)
-            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help install uninstall stop help"
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help install uninstall start stop help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3660,7 +3683,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__hook__subcmd__help)
-            opts="install uninstall stop help"
+            opts="install uninstall start stop help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3688,6 +3711,20 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__hook__subcmd__help__subcmd__install)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__help__subcmd__start)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -3740,6 +3777,32 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                --config)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --encoding)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        rtk__subcmd__hook__subcmd__start)
+            opts="-q -v -h --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --color)
                     COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
                     return 0

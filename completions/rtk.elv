@@ -1132,9 +1132,10 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --no-project-files 'Ignore the working folder''s config file and SOPs'
             cand -h 'Print help'
             cand --help 'Print help'
-            cand install 'Add `rtk hook stop` to an agent''s settings in this folder'
+            cand install 'Add the hook to an agent''s settings in this folder'
             cand uninstall 'Take it out again'
-            cand stop 'What the agent runs: reads its JSON, and says whether it may stop'
+            cand start 'What the agent runs at each prompt: notes the files, so that earlier work is not laid to it'
+            cand stop 'What the agent runs at the end: reads its JSON, and says whether it may stop'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
         &'rtk;hook;install'= {
@@ -1166,6 +1167,19 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand -h 'Print help'
             cand --help 'Print help'
         }
+        &'rtk;hook;start'= {
+            cand --color 'When to use colour'
+            cand --config 'Read this config file too'
+            cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'
+            cand --json 'Print the result as JSON'
+            cand -q 'Show only warnings and errors on stderr'
+            cand --quiet 'Show only warnings and errors on stderr'
+            cand -v 'Show thoughts in full'
+            cand --verbose 'Show thoughts in full'
+            cand --no-project-files 'Ignore the working folder''s config file and SOPs'
+            cand -h 'Print help'
+            cand --help 'Print help'
+        }
         &'rtk;hook;stop'= {
             cand --check 'The tests that the agent''s work must not break or weaken'
             cand --color 'When to use colour'
@@ -1181,14 +1195,17 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --help 'Print help'
         }
         &'rtk;hook;help'= {
-            cand install 'Add `rtk hook stop` to an agent''s settings in this folder'
+            cand install 'Add the hook to an agent''s settings in this folder'
             cand uninstall 'Take it out again'
-            cand stop 'What the agent runs: reads its JSON, and says whether it may stop'
+            cand start 'What the agent runs at each prompt: notes the files, so that earlier work is not laid to it'
+            cand stop 'What the agent runs at the end: reads its JSON, and says whether it may stop'
             cand help 'Print this message or the help of the given subcommand(s)'
         }
         &'rtk;hook;help;install'= {
         }
         &'rtk;hook;help;uninstall'= {
+        }
+        &'rtk;hook;help;start'= {
         }
         &'rtk;hook;help;stop'= {
         }
@@ -1963,13 +1980,16 @@ set edit:completion:arg-completer[rtk] = {|@words|
         &'rtk;help;sop;delete'= {
         }
         &'rtk;help;hook'= {
-            cand install 'Add `rtk hook stop` to an agent''s settings in this folder'
+            cand install 'Add the hook to an agent''s settings in this folder'
             cand uninstall 'Take it out again'
-            cand stop 'What the agent runs: reads its JSON, and says whether it may stop'
+            cand start 'What the agent runs at each prompt: notes the files, so that earlier work is not laid to it'
+            cand stop 'What the agent runs at the end: reads its JSON, and says whether it may stop'
         }
         &'rtk;help;hook;install'= {
         }
         &'rtk;help;hook;uninstall'= {
+        }
+        &'rtk;help;hook;start'= {
         }
         &'rtk;help;hook;stop'= {
         }

@@ -157,11 +157,11 @@ pub fn main(serves_by_default: bool) -> ExitCode {
     }
     let matches = match parse::matches(&arguments) {
         Ok(matches) => matches,
-        // To an agent, exit 2 of its hook means that it may not stop.
+        // To an agent, exit 2 of its hook means that it may not start, or not stop.
         Err(2)
             if arguments
                 .get(1..3)
-                .is_some_and(|words| words == ["hook", "stop"]) =>
+                .is_some_and(|words| words == ["hook", "start"] || words == ["hook", "stop"]) =>
         {
             return ExitCode::FAILURE;
         }

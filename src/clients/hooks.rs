@@ -1,4 +1,4 @@
-//! rtk's stop hook in an agent's settings.
+//! rtk's hooks in an agent's settings.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,7 +10,8 @@ use super::settings::{self, Json};
 use super::{Folders, is_rtk};
 use crate::Result;
 
-/// How long a client waits for the hook.
+const PATIENCE_AT_START: Duration = Duration::from_secs(30);
+/// How long a client waits to hear whether the agent may stop.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -19,6 +20,22 @@ pub(crate) enum Agent {
     Codex,
     GeminiCli,
     Cursor,
+}
+
+/// When an agent runs rtk.
+#[derive(Clone, Copy)]
+enum Moment {
+    Start,
+    Stop,
+}
+
+impl Moment {
+    fn command(self) -> &'static str {
+        match self {
+            Self::Start => "start",
+            Self::Stop => "stop",
+        }
+    }
 }
 
 /// One agent's file of hooks.
@@ -68,20 +85,28 @@ impl Agent {
         }
     }
 
-    fn event(self) -> &'static str {
-        match self {
-            Self::ClaudeCode | Self::Codex => "Stop",
-            Self::GeminiCli => "AfterAgent",
-            Self::Cursor => "stop",
+    fn event(self, moment: Moment) -> &'static str {
+        match (self, moment) {
+            (Self::ClaudeCode | Self::Codex, Moment::Start) => "UserPromptSubmit",
+            (Self::ClaudeCode | Self::Codex, Moment::Stop) => "Stop",
+            (Self::GeminiCli, Moment::Start) => "BeforeAgent",
+            (Self::GeminiCli, Moment::Stop) => "AfterAgent",
+            (Self::Cursor, Moment::Start) => "beforeSubmitPrompt",
+            (Self::Cursor, Moment::Stop) => "stop",
         }
     }
 
-    fn hook(self, program: &str, check: Option<&str>) -> Value {
+    fn hook(self, moment: Moment, program: &str, check: Option<&str>) -> Value {
         let check = check.iter().flat_map(|check| ["--check", check]);
-        let command = shell_words::join([program, "hook", "stop"].into_iter().chain(check));
+        let words = [program, "hook", moment.command()];
+        let command = shell_words::join(words.into_iter().chain(check));
+        let seconds = match moment {
+            Moment::Start => PATIENCE_AT_START.as_secs(),
+            Moment::Stop => PATIENCE.as_secs(),
+        };
         match self {
             Self::ClaudeCode | Self::Codex => {
-                json!({"type": "command", "command": command, "timeout": PATIENCE.as_secs()})
+                json!({"type": "command", "command": command, "timeout": seconds})
             }
             Self::GeminiCli => {
                 // It takes any other failure for a block, as when rtk has been removed.
@@ -90,9 +115,9 @@ impl Agent {
                 } else {
                     command
                 };
-                json!({"type": "command", "name": "rtk", "command": command, "timeout": PATIENCE.as_secs() * 1000})
+                json!({"type": "command", "name": "rtk", "command": command, "timeout": seconds * 1000})
             }
-            Self::Cursor => json!({"command": command, "timeout": PATIENCE.as_secs()}),
+            Self::Cursor => json!({"command": command, "timeout": seconds}),
         }
     }
 }
@@ -100,9 +125,9 @@ impl Agent {
 impl Entry {
     fn of(hook: CstObject, group: &CstObject) -> Option<Self> {
         let words = shell_words::split(hook.to_serde_value()?["command"].as_str()?).ok()?;
-        let start = words
-            .windows(3)
-            .position(|three| is_rtk(&three[0]) && three[1..] == ["hook", "stop"])?;
+        let start = words.windows(3).position(|three| {
+            is_rtk(&three[0]) && three[1] == "hook" && ["start", "stop"].contains(&&*three[2])
+        })?;
         let mut checks = words[start..].windows(2).filter_map(|two| match &*two[0] {
             "--check" => Some(&*two[1]),
             _ => two[1].strip_prefix("--check="),
@@ -139,31 +164,25 @@ impl Entry {
 }
 
 impl HookFile {
-    fn open(&self) -> Result<(Json, CstArray)> {
-        let file = Json::read(&self.path)?;
-        let list = file.list(&["hooks"], self.agent.event())?;
-        Ok((file, list))
+    fn list(&self, file: &Json, moment: Moment) -> Result<CstArray> {
+        file.list(&["hooks"], self.agent.event(moment))
     }
 
     /// The checks that its hooks give to rtk.
     pub(crate) fn checks(&self) -> Result<Vec<String>> {
-        let (_file, list) = self.open()?;
-        Ok(Entry::all_in(&list)
-            .into_iter()
-            .filter_map(|entry| entry.check)
-            .collect())
+        let file = Json::read(&self.path)?;
+        let entries = Entry::all_in(&self.list(&file, Moment::Stop)?).into_iter();
+        Ok(entries.filter_map(|entry| entry.check).collect())
     }
 
-    /// The new hook takes the place of an earlier one. Gives whether that is a change.
+    /// The new hooks take the place of earlier ones. Gives whether that is a change.
     pub(crate) fn install(&self, program: &str, check: Option<&str>) -> Result<bool> {
-        let ((file, list), hook) = (self.open()?, self.agent.hook(program, check));
-        let mut earlier = Entry::all_in(&list).into_iter();
-        match (earlier.next(), self.agent) {
-            (Some(entry), _) => settings::set(&entry.hook, "command", &hook["command"]),
-            (None, Agent::Cursor) => drop(list.append(settings::input(&hook))),
-            (None, _) => drop(list.append(settings::input(&json!({"hooks": [hook]})))),
+        let file = Json::read(&self.path)?;
+        // Only a check has to know how the agent has found the files.
+        if check.is_some() {
+            self.put(&file, Moment::Start, program, None)?;
         }
-        earlier.for_each(Entry::remove);
+        self.put(&file, Moment::Stop, program, check)?;
         let top = file.object(&[])?;
         if self.agent == Agent::Cursor && top.get("version").is_none() {
             settings::set(&top, "version", &json!(1));
@@ -171,20 +190,36 @@ impl HookFile {
         file.save()
     }
 
+    fn put(&self, file: &Json, moment: Moment, program: &str, check: Option<&str>) -> Result<()> {
+        let list = self.list(file, moment)?;
+        let hook = self.agent.hook(moment, program, check);
+        let mut earlier = Entry::all_in(&list).into_iter();
+        match (earlier.next(), self.agent) {
+            (Some(entry), _) => settings::set(&entry.hook, "command", &hook["command"]),
+            (None, Agent::Cursor) => drop(list.append(settings::input(&hook))),
+            (None, _) => drop(list.append(settings::input(&json!({"hooks": [hook]})))),
+        }
+        earlier.for_each(Entry::remove);
+        Ok(())
+    }
+
     /// Gives whether there was one.
     pub(crate) fn uninstall(&self) -> Result<bool> {
-        let (file, list) = self.open()?;
-        let entries = Entry::all_in(&list);
-        if entries.is_empty() {
-            return Ok(false);
-        }
-        entries.into_iter().for_each(Entry::remove);
+        let file = Json::read(&self.path)?;
         let (top, events) = (file.object(&[])?, file.object(&["hooks"])?);
-        if let Some(event) = events
-            .get(self.agent.event())
-            .filter(|_| list.elements().is_empty())
-        {
-            event.remove();
+        let mut was_there = false;
+        for moment in [Moment::Start, Moment::Stop] {
+            let Some(event) = events.get(self.agent.event(moment)) else {
+                continue;
+            };
+            let list = self.list(&file, moment)?;
+            let entries = Entry::all_in(&list);
+            let has_own = !entries.is_empty();
+            entries.into_iter().for_each(Entry::remove);
+            if has_own && list.elements().is_empty() {
+                event.remove();
+            }
+            was_there |= has_own;
         }
         // Cursor wants the key.
         if let Some(hooks) = top
@@ -193,6 +228,6 @@ impl HookFile {
         {
             hooks.remove();
         }
-        file.save()
+        Ok(was_there && file.save()?)
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Task;
+use super::work::Base;
 use crate::clients::hooks::PATIENCE;
 use crate::engine::{Engine, Job, Watch};
 use crate::report::review::{Format, Review};
@@ -16,19 +17,22 @@ const RESERVE: Duration = Duration::from_secs(30);
 
 pub(super) enum Finding {
     Nothing,
-    /// Tests were changed or removed, which may be right. The user is told this.
-    Changes(String),
+    /// What may be right, such as a changed test, and is for the user to judge.
+    News(String),
     Harm(Task),
 }
 
 pub(super) async fn since(
-    base: String,
+    base: Base,
     check: &str,
     engine: &Engine,
     watch: Watch,
 ) -> Result<Finding> {
     let job = Job::of(
-        Request::Verify(VerifyRequest { base: Some(base) }),
+        Request::Verify(VerifyRequest {
+            base: Some(base.commit),
+            uncommitted: base.uncommitted,
+        }),
         verify::PROBLEM,
     )
     .with("check", check)
@@ -67,9 +71,9 @@ pub(super) async fn since(
                 console::strip_ansi_codes(&review.render(Format::Text))
             ),
         })),
-        _ if tests.changed.is_empty() && tests.removed.is_empty() => Ok(Finding::Nothing),
-        _ => Ok(Finding::Changes(format!(
-            "the agent has changed what the tests expect ({tally}): {shown_by}"
-        ))),
+        _ => Ok(match verification.proof.objections().join("; ") {
+            none if none.is_empty() => Finding::Nothing,
+            all => Finding::News(format!("look at the agent's work ({all}): {shown_by}")),
+        }),
     }
 }

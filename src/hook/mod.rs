@@ -3,6 +3,7 @@
 mod harm;
 mod protocol;
 mod sessions;
+mod start;
 mod transcript;
 pub(crate) mod trust;
 mod work;
@@ -14,11 +15,13 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use self::harm::Finding;
-pub(crate) use self::protocol::{Decision, Stop};
+pub(crate) use self::protocol::{Decision, Input};
+use self::start::Start;
 use self::transcript::Transcript;
-use self::work::Work;
+use self::work::State;
 use crate::config::{Environment, Places};
 use crate::engine::{Engine, Watch};
+use crate::store::Database;
 use crate::{Result, files, text};
 
 /// In a row. Cursor and Claude Code end a turn themselves after 5 and 8, with no word of what is left.
@@ -29,6 +32,8 @@ const MOST_BLOCKS: u32 = 3;
 #[serde(default)]
 struct Record {
     blocks: u32,
+    /// It has had a prompt, and has not been allowed to stop since.
+    is_at_work: bool,
     /// The client has shown that it tells a new turn from one that the hook has prolonged.
     tells_turns: bool,
     /// The digest of the last work that needs no further look.
@@ -47,7 +52,7 @@ struct Task {
 
 /// Where the check is to run: the nearest folder whose settings give one, or else the project's root. The agent may
 /// have left the folder in which it was started.
-pub(crate) fn folder_for(stop: &Stop, places: &Places, env: &Environment) -> PathBuf {
+pub(crate) fn folder_for(stop: &Input, places: &Places, env: &Environment) -> PathBuf {
     let started_in = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR"]
         .into_iter()
         .find_map(|name| env.path(name));
@@ -63,37 +68,59 @@ pub(crate) fn folder_for(stop: &Stop, places: &Places, env: &Environment) -> Pat
     found.unwrap_or_else(|| places.project_around(&folder).into())
 }
 
+/// What stands for one conversation in one project, and the key of its [`Record`].
+fn names(engine: &Engine, input: &Input) -> (String, String) {
+    let project = engine.config.places.project().to_string_lossy();
+    let agent = text::short_digest(&[input.conversation(), &project]);
+    let key = format!("hook/{agent}");
+    (agent, key)
+}
+
+/// The agent is given a prompt, so what has been done until now is not its work. The engine's working folder is that of
+/// [`folder_for`].
+pub(crate) async fn begin(engine: &Engine, input: &Input) -> Result<()> {
+    let ((agent, key), places) = (names(engine, input), engine.config.places.clone());
+    let note = move |db: &Database| {
+        // It was sent back, which some clients do with a prompt, or interrupted before its work was looked at.
+        if db.note::<Record>(&key)?.is_at_work {
+            return Ok(());
+        }
+        Start::note(&places, &agent)?;
+        db.update_note(&key, |record: &mut Record| record.is_at_work = true)
+    };
+    engine.with_database(note).await
+}
+
 /// The engine's working folder is that of [`folder_for`].
 pub(crate) async fn decide(
     engine: &Engine,
-    stop: &Stop,
+    stop: &Input,
     check: Option<&str>,
     watch: Watch,
 ) -> Result<Decision> {
     if stop.is_cut_short() {
         return Ok(Decision::Allow(Vec::new()));
     }
-    let agent = text::short_digest(&[
-        stop.conversation(),
-        &engine.config.places.project().to_string_lossy(),
-    ]);
-    let key = format!("hook/{agent}");
+    let (agent, key) = names(engine, stop);
     let own_key = key.clone();
     let earlier: Record = engine.with_database(move |db| db.note(&own_key)).await?;
     let transcript = stop.transcript_path.as_deref().and_then(Transcript::at);
     let began = transcript.as_ref().and_then(|transcript| transcript.began);
 
     let (mut record, mut news) = (earlier.clone(), Vec::new());
-    let (mut left, abandoned) = sessions::unfinished(engine, agent, transcript).await?;
+    let (mut left, abandoned) = sessions::unfinished(engine, agent.clone(), transcript).await?;
     news.extend(
         abandoned
             .into_iter()
             .filter(|line| record.excused.insert(line.clone())),
     );
     if let Some(check) = check {
-        match record.look_at_work(engine, began, check, watch).await {
+        match record
+            .look_at_work(engine, &agent, began, check, watch)
+            .await
+        {
             Ok(Finding::Nothing) => {}
-            Ok(Finding::Changes(line)) => news.push(line),
+            Ok(Finding::News(line)) => news.push(line),
             Ok(Finding::Harm(task))
                 if task.names.iter().all(|name| record.excused.contains(name)) =>
             {
@@ -125,25 +152,34 @@ impl Record {
     async fn look_at_work(
         &mut self,
         engine: &Engine,
+        agent: &str,
         began: Option<SystemTime>,
         check: &str,
         watch: Watch,
     ) -> Result<Finding> {
         let places = &engine.config.places;
-        let Some(work) = Work::in_repository(places.project(), began)? else {
+        let (root, start) = (places.project(), Start::last(places, agent));
+        let (state, since) = (State::of(root)?, start.as_ref().map(|start| start.at));
+        let digest = text::short_digest(&[&state.digest(), check]);
+        let base = match start {
+            _ if digest == self.settled => None,
+            Some(start) => state.base_at(root, start),
+            None => state.base_by_time(root, began),
+        };
+        let Some(base) = base else {
             return Ok(Finding::Nothing);
         };
-        let digest = text::short_digest(&[&work.digest, check]);
-        if digest == self.settled {
-            return Ok(Finding::Nothing);
-        }
         trust::ensure_accepted(places, check)?;
-        let finding = harm::since(work.base, check, engine, watch).await?;
+        let mut finding = harm::since(base, check, engine, watch).await?;
+        if let Finding::Harm(task) = &mut finding {
+            // A test that was given up on counts again after the next start.
+            (task.names.iter_mut()).for_each(|test| *test = format!("{since:?}/{test}"));
+        }
         self.settled = digest;
         Ok(finding)
     }
 
-    fn decide(&mut self, stop: &Stop, left: Vec<Task>, news: Vec<String>) -> Decision {
+    fn decide(&mut self, stop: &Input, left: Vec<Task>, news: Vec<String>) -> Decision {
         self.tells_turns |= stop.stop_hook_active == Some(true);
         // The user may have interrupted the turn in which the blocks were made.
         let is_new_turn = self.tells_turns && stop.stop_hook_active == Some(false);
@@ -161,7 +197,7 @@ impl Record {
                 .chain(last);
             return Decision::Block(itertools::join(parts, "\n\n"));
         }
-        self.blocks = 0;
+        (self.blocks, self.is_at_work) = (0, false);
         let give_up = |task: Task| {
             self.excused.extend(task.names);
             format!(

@@ -1,4 +1,4 @@
-//! What an agent's client says when the agent wants to stop, and what it is told.
+//! What an agent's client says when the agent begins or wants to stop, and what it is told.
 
 use std::path::PathBuf;
 
@@ -13,7 +13,7 @@ const MAX_REASON_CHARS: usize = 9000;
 /// The fields of all clients. Cursor also runs Claude Code's hooks, so these say who is asking, and no flag does.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Stop {
+pub(crate) struct Input {
     session_id: Option<String>,
     cwd: Option<PathBuf>,
     pub(super) transcript_path: Option<PathBuf>,
@@ -33,7 +33,7 @@ pub(crate) enum Decision {
     Block(String),
 }
 
-impl Stop {
+impl Input {
     pub(crate) fn parse(input: &str) -> Result<Self> {
         let fields = serde_json::from_str::<serde_json::Map<String, Value>>(input);
         fields.and_then(Self::deserialize).map_err(|error| {
@@ -62,9 +62,21 @@ impl Stop {
             .is_some_and(|status| status != "completed")
     }
 
+    fn is_from_cursor(&self) -> bool {
+        self.loop_count.is_some() || self.conversation_id.is_some()
+    }
+
+    /// It never holds up a prompt.
+    pub(crate) fn reply_to_start(&self) -> Value {
+        match self.is_from_cursor() {
+            true => json!({"continue": true}),
+            false => json!({}),
+        }
+    }
+
     /// Codex refuses any field that it does not know.
     pub(crate) fn reply(&self, decision: &Decision) -> Value {
-        let is_cursor = self.loop_count.is_some() || self.conversation_id.is_some();
+        let is_cursor = self.is_from_cursor();
         let fitted =
             |text: &str| text::clip_middle(&text::printable(text), MAX_REASON_CHARS).into_owned();
         match decision {
@@ -94,7 +106,7 @@ mod tests {
             fields in prop::collection::vec(FIELD, 0..5),
             (reason, times) in (r"x[\x1b\n思 ]{0,9}", 1..2000_usize),
         ) {
-            let Ok(stop) = Stop::parse(&format!("{{{}}}", fields.join(","))) else { return Ok(()) };
+            let Ok(stop) = Input::parse(&format!("{{{}}}", fields.join(","))) else { return Ok(()) };
             prop_assert_eq!(stop.reply(&Decision::Allow(Vec::new())), json!({}));
             let block = stop.reply(&Decision::Block(reason.repeat(times)));
             let said = block.get("reason").xor(block.get("followup_message")).and_then(Value::as_str).unwrap();

@@ -1,49 +1,106 @@
-//! What has been done to a repository during a conversation. All of it blocks.
+//! What an agent has done to a repository. All of it blocks.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use itertools::Itertools;
 
+use super::start::Start;
 use crate::clients::hooks::Agent;
 use crate::diff::Repository;
-use crate::git;
-use crate::{Error, Result, files, text};
+use crate::repo::Uncommitted;
+use crate::{Error, Result, files, git, text};
 
 /// How the reflog names what makes a commit here, as against what brings one in.
 const OWN_COMMITS: [&str; 4] = ["commit", "revert", "cherry-pick", "am"];
 
-pub(super) struct Work {
-    /// The commit that it starts from.
-    pub(super) base: String,
-    /// It differs after any further change.
-    pub(super) digest: String,
+/// A repository as it is now.
+pub(super) struct State {
+    pub(super) head: String,
+    /// The paths that differ from that commit, each with the time of its last change.
+    pub(super) paths: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
-impl Work {
-    /// None if there is none. Where it is not known when the conversation `began`, all of the branch counts.
-    pub(super) fn in_repository(root: &Path, began: Option<SystemTime>) -> Result<Option<Self>> {
+/// The tree that the agent has found.
+pub(super) struct Base {
+    pub(super) commit: String,
+    pub(super) uncommitted: Uncommitted,
+}
+
+impl State {
+    pub(super) fn of(root: &Path) -> Result<Self> {
         let (head, mut paths) = status(root)?;
         paths.retain(|path| Agent::ALL.iter().all(|agent| !path.ends_with(agent.file())));
-        let base = match began {
-            Some(began) => before_own_commits(root, began).unwrap_or(head.clone()),
-            // A branch may have no default branch to be compared with.
-            None => {
-                (Repository { root: root.into() }.base(None)).map_or(head.clone(), |base| base.fork)
-            }
-        };
         // A deleted file has left its time in its folder.
-        let changed_at = |path: &PathBuf| {
-            let found = root
-                .join(path)
-                .ancestors()
-                .find_map(|own| own.symlink_metadata().ok());
-            found.as_ref().map(files::changed_at)
+        let with_time = |path: PathBuf| {
+            let found = (root.join(&path).ancestors()).find_map(|own| own.symlink_metadata().ok());
+            (path, found.as_ref().map(files::changed_at))
         };
-        let times = Vec::from_iter(paths.iter().map(changed_at));
-        let is_touched = times.iter().any(|time| *time >= began);
-        let digest = text::short_digest(&[&head, &format!("{paths:?} {times:?}")]);
-        Ok((is_touched || base != head).then_some(Self { base, digest }))
+        Ok(Self {
+            head,
+            paths: paths.into_iter().map(with_time).collect(),
+        })
+    }
+
+    /// It differs after any further change.
+    pub(super) fn digest(&self) -> String {
+        text::short_digest(&[&self.head, &format!("{:?}", self.paths)])
+    }
+
+    /// None if nothing has been done since `start`.
+    pub(super) fn base_at(&self, root: &Path, start: Start) -> Option<Base> {
+        if self.digest() == start.digest {
+            return None;
+        }
+        let commit = self.before_own_commits(root, start.at, Some(&start.head));
+        // After a pull or a checkout, the copies belong to another commit.
+        if commit != start.head {
+            return self.on_top_of(commit, Some(start.at));
+        }
+        Some(Base {
+            commit,
+            uncommitted: start.uncommitted.against(root),
+        })
+    }
+
+    /// The same where no start was seen. If it is not known when the conversation `began`, all of the branch counts.
+    pub(super) fn base_by_time(&self, root: &Path, began: Option<SystemTime>) -> Option<Base> {
+        let commit = match began {
+            Some(began) => self.before_own_commits(root, began, None),
+            // A branch may have no default branch to be compared with.
+            None => (Repository { root: root.into() }.base(None))
+                .map_or(self.head.clone(), |base| base.fork),
+        };
+        self.on_top_of(commit, began)
+    }
+
+    fn on_top_of(&self, commit: String, began: Option<SystemTime>) -> Option<Base> {
+        let older = || self.paths.iter().filter(|(_, time)| *time < began);
+        (older().count() < self.paths.len() || commit != self.head).then(|| Base {
+            commit,
+            uncommitted: Uncommitted::as_they_are(older().map(|(path, _)| path)),
+        })
+    }
+
+    /// Where `HEAD` stood before the first commit that has been made here since `began`, when it was at `first`.
+    fn before_own_commits(&self, root: &Path, began: SystemTime, first: Option<&str>) -> String {
+        let arguments = ["reflog", "-n1000", "--date=unix", "--format=%H %gd %gs"];
+        let log = git::text(root, &arguments).unwrap_or_default();
+        let entries = (log.lines()).filter_map(|line| line.splitn(3, ' ').collect_tuple());
+        let began = began.duration_since(UNIX_EPOCH).unwrap_or(Duration::ZERO);
+        let mut base = &*self.head;
+        for ((after, when, action), (before, _, _)) in entries.tuple_windows() {
+            // The log has whole seconds.
+            let when = when.trim_matches(|c: char| !c.is_ascii_digit());
+            let (when, began) = (when.parse().unwrap_or(0), began.as_secs());
+            if when < began || (when == began && Some(after) == first) {
+                break;
+            }
+            if OWN_COMMITS.iter().any(|own| action.starts_with(own)) {
+                base = before;
+            }
+        }
+        base.into()
     }
 }
 
@@ -85,33 +142,4 @@ fn status(root: &Path) -> Result<(String, Vec<PathBuf>)> {
         );
     }
     Ok((head, paths))
-}
-
-/// Where `HEAD` stood before the first commit that has been made here since `began`.
-fn before_own_commits(root: &Path, began: SystemTime) -> Option<String> {
-    let log = git::text(
-        root,
-        &["reflog", "-n1000", "--date=unix", "--format=%H %gd %gs"],
-    )?;
-    let entries = log
-        .lines()
-        .filter_map(|line| line.splitn(3, ' ').collect_tuple());
-    let mut base = None;
-    for ((_, when, action), (before, _, _)) in entries.tuple_windows() {
-        let seconds = when
-            .trim_matches(|c: char| !c.is_ascii_digit())
-            .parse()
-            .ok()?;
-        // The log has whole seconds.
-        if SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?
-            + Duration::from_secs(1)
-            <= began
-        {
-            break;
-        }
-        if OWN_COMMITS.iter().any(|own| action.starts_with(own)) {
-            base = Some(before.to_owned());
-        }
-    }
-    base
 }

@@ -191,7 +191,13 @@ impl Server {
             Algorithm::ForgeRun => self.forge_job(&mut arguments, &scope).await?,
             Algorithm::Verify => {
                 let base = arguments.take("base");
-                Job::of(Request::Verify(VerifyRequest { base }), verify::PROBLEM)
+                Job::of(
+                    Request::Verify(VerifyRequest {
+                        base,
+                        ..VerifyRequest::default()
+                    }),
+                    verify::PROBLEM,
+                )
             }
             _ => Job::new(
                 algorithm,

@@ -23,6 +23,7 @@ mod sources;
 mod staged;
 mod stripped;
 mod subfolder;
+mod uncommitted;
 mod undo;
 
 use std::io;
@@ -49,6 +50,7 @@ pub(crate) use self::protection::{Age, Protection, Role, Roles};
 use self::relocate::Relocation;
 pub(crate) use self::scratch::{Scratch, TemporaryFolder};
 pub(crate) use self::sources::{Lookup, Patched, Sources};
+pub(crate) use self::uncommitted::Uncommitted;
 pub(crate) use self::undo::Undo;
 use crate::sync::{blocking, lock};
 use crate::{Error, Result, files};

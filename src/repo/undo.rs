@@ -1,4 +1,4 @@
-//! The patch that takes a working tree back to a commit.
+//! The patch that takes a working tree back to a commit, and to what was not committed then.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::patch::{Change, Patch};
-use super::{Sources, TemporaryFolder, Workspace, disk};
+use super::{Sources, TemporaryFolder, Uncommitted, Workspace, disk};
 use crate::Result;
 use crate::git;
 
@@ -23,20 +23,25 @@ pub(crate) struct Undo {
 
 impl Workspace {
     /// It must be open.
-    pub(crate) async fn undo(self: &Arc<Self>, commit: &str) -> Result<Undo> {
-        let commit = commit.to_owned();
+    pub(crate) async fn undo(
+        self: &Arc<Self>,
+        commit: &str,
+        besides: &Uncommitted,
+    ) -> Result<Undo> {
+        let (commit, besides) = (commit.to_owned(), besides.clone());
         self.on_disk(move |workspace| {
             undo(
                 &workspace.config.root,
                 &workspace.opened()?.sources,
                 &commit,
+                &besides,
             )
         })
         .await
     }
 }
 
-fn undo(root: &Path, sources: &Sources, commit: &str) -> io::Result<Undo> {
+fn undo(root: &Path, sources: &Sources, commit: &str, besides: &Uncommitted) -> io::Result<Undo> {
     let ask = |arguments: &[&str]| git::output(root, arguments).map_err(io::Error::other);
     let listed = ask(&["ls-tree", "-r", "-z", commit])?;
     let mut modes = BTreeMap::new();
@@ -66,12 +71,17 @@ fn undo(root: &Path, sources: &Sources, commit: &str) -> io::Result<Undo> {
         commit,
         "--",
     ])?;
-    let (submodules, mut changed): (BTreeSet<PathBuf>, _) =
+    let (mut submodules, mut changed): (BTreeSet<PathBuf>, _) =
         (git::names_in(&differing).map(git::path_of)).partition(|path| is_submodule(path));
     let files = sources.original.listing.files.keys();
     let new = files
         .filter(|path| !modes.contains_key(*path) && !disk::folders_of(path).any(is_submodule));
     changed.extend(new.cloned());
+    changed.extend(besides.copies.keys().map(PathBuf::from));
+    for path in besides.unchanged.iter().map(Path::new) {
+        changed.remove(path);
+        submodules.remove(path);
+    }
 
     let old = check_out(
         root,
@@ -90,16 +100,14 @@ fn undo(root: &Path, sources: &Sources, commit: &str) -> io::Result<Undo> {
                 MAX_BYTES >> 20
             )));
         }
-        let after = modes
-            .contains_key(path)
-            .then(|| disk::read(&then))
-            .transpose()?
-            .flatten();
+        let name = disk::tree_path(path).map_err(unfit)?;
+        let after = match besides.copies.get(&name) {
+            Some(copy) => copy.clone(),
+            None if modes.contains_key(path) => disk::read(&then)?,
+            None => None,
+        };
         let before = sources.original.file(path)?;
-        patch.set(
-            &disk::tree_path(path).map_err(unfit)?,
-            Change { before, after },
-        );
+        patch.set(&name, Change { before, after });
     }
     Ok(Undo {
         patch,

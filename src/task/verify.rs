@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::proof::{Doubt, Odds, Proof, Trees};
+use super::proof::{Doubt, Odds, Proof, Seen, Trees};
 use super::{Detail, OwnPlan, Plan, Report, Setup, Task, WorksOn, tree};
 use crate::Result;
 use crate::check::CheckResult;
 use crate::config::Kind;
 use crate::diff::Repository;
-use crate::repo::{Age, Patch, Protection, Purpose};
+use crate::repo::{Age, Patch, Protection, Purpose, Uncommitted};
 use crate::run::{Best, Candidate, Evaluation, Event, Flow, Run};
 use crate::store::Status;
 use crate::stored::is_default;
@@ -39,6 +39,8 @@ parameters! {
 pub(crate) struct VerifyRequest {
     /// A branch or a commit. None stands for the default branch.
     pub(crate) base: Option<String>,
+    /// What was there besides the base, and so is no part of the change.
+    pub(crate) uncommitted: Uncommitted,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -46,6 +48,8 @@ pub(crate) struct VerifyRequest {
 pub(crate) struct VerifyPlan {
     /// The commit at which the branch has left its base.
     base: String,
+    #[serde(skip_serializing_if = "is_default")]
+    uncommitted: Uncommitted,
     #[serde(flatten)]
     protection: Protection,
 }
@@ -90,15 +94,16 @@ impl Task for Verify {
         let Sides { protect, allow } = Sides::read(setup.values)?;
         let config = setup.project.tree(setup.places)?;
         let folder = config.root.join(&config.working);
-        let base = blocking(move || {
-            Ok(Repository::around(&folder)?
-                .base(request.base.as_deref())?
-                .fork)
-        })
-        .await?;
+        let VerifyRequest { base, uncommitted } = request;
+        let base =
+            blocking(move || Ok(Repository::around(&folder)?.base(base.as_deref())?.fork)).await?;
         let protection = tree::protection(protect, allow, &config, setup.check)?;
         setup.resources.workspace = Some(config);
-        Ok(VerifyPlan { base, protection })
+        Ok(VerifyPlan {
+            base,
+            uncommitted,
+            protection,
+        })
     }
 
     async fn run(&self, own: &VerifyPlan, _: &Plan, run: &Run) -> Report {
@@ -129,7 +134,7 @@ impl Task for Verify {
 impl Verify {
     /// Only what has passed is kept, since a failure may be mended outside the tree, by installing something.
     async fn judge(&self, plan: &VerifyPlan, run: &Run, result: &mut Verification) -> Flow<Status> {
-        let undo = run.undo(&plan.base).await?;
+        let undo = run.undo(&plan.base, &plan.uncommitted).await?;
         result.files = [undo.patch.paths(), undo.submodules.clone()].concat();
         if result.files.is_empty() {
             return Ok(Status::Answered);
@@ -160,6 +165,10 @@ impl Verify {
         let second = run.try_patch("old", &trees.old, Purpose::Attempt);
         let old = self.kept_or(run, &old_key, "without it", second).await?;
         result.check_passed = Some(new.passed);
+        let has_run_no_test = new.test_results.is_some()
+            && !new
+                .test_names()
+                .any(|test| Seen::of(test, &new) != Seen::Skipped);
         let mut comparison = trees.compare(&old, new).await?;
         comparison
             .proof
@@ -176,6 +185,10 @@ impl Verify {
             })
             .await?;
         result.proof = comparison.proof;
+        if has_run_no_test && status == Status::Answered {
+            let doubt = Doubt::of_all("the check has run no test".into());
+            result.proof.doubts.push(doubt);
+        }
         if status.is_success()
             && result.check_passed == Some(true)
             && result.proof.tests.flaky.is_empty()

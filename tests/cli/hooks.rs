@@ -1,4 +1,4 @@
-//! `rtk hook stop`, as an agent's client runs it.
+//! `rtk hook start` and `stop`, as an agent's client runs them.
 
 use serde_json::{Value, json};
 
@@ -17,10 +17,25 @@ fn project() -> Home {
     home
 }
 
+/// With one more test, which always passes.
+fn larger_project() -> Home {
+    let home = project();
+    let test = "import unittest\nclass Other(unittest.TestCase):\n    def test_other(self): pass\n";
+    home.write("work/test_other.py", test)
+        .shell(COMMIT)
+        .exits(0);
+    home
+}
+
 fn stop(home: &Home, input: Value) -> Value {
     home.pipe(input.to_string(), &["hook", "stop", "--check", CHECK])
         .exits(0)
         .json()
+}
+
+fn start(home: &Home) {
+    let reply = home.pipe("{}", &["hook", "start"]).exits(0);
+    assert_eq!((reply.json(), &*reply.stderr), (json!({}), ""));
 }
 
 fn runs(home: &Home) -> usize {
@@ -92,19 +107,81 @@ fn it_gives_up_tells_the_user_and_does_not_begin_again_on_the_same_work() {
 
 #[test]
 fn its_commits_are_its_work_and_what_was_there_before_is_not() {
-    let home = project();
+    let home = larger_project();
     let right = home.read("work/shapes.py");
     home.write("work/shapes.py", BUGGY);
     // Git's log has whole seconds.
     home.shell("sleep 1.1; echo '{}' > ../transcript").exits(0);
     let input = || json!({"session_id": "a", "transcript_path": home.path("transcript")});
     assert_eq!((stop(&home, input()), runs(&home)), (json!({}), 0));
+    home.write("work/README", "More");
+    assert_eq!(stop(&home, input()), json!({}));
     home.write("work/shapes.py", right.replace("n / 2", "n"))
         .shell(COMMIT)
         .exits(0);
     home.shell("git checkout -q --detach HEAD~ && git merge -q @{-1}")
         .exits(0);
     assert_eq!(stop(&home, input())["decision"], "block");
+}
+
+#[test]
+fn what_the_user_had_broken_is_not_laid_to_the_agent() {
+    for commit in ["true", COMMIT] {
+        let home = larger_project();
+        let right = home.read("work/shapes.py");
+        home.write("work/shapes.py", BUGGY);
+        start(&home);
+        assert_eq!((stop(&home, json!({})), runs(&home)), (json!({}), 0));
+        start(&home);
+        home.write("work/shapes.py", format!("{BUGGY}# More\n"));
+        home.shell(commit).exits(0);
+        assert_eq!(stop(&home, json!({})), json!({}));
+
+        // The user's repair between two prompts is not committed either.
+        home.write("work/shapes.py", &right);
+        start(&home);
+        home.write("work/shapes.py", BUGGY);
+        assert_holds(&stop(&home, json!({}))["reason"], "broken: test_shapes");
+    }
+}
+
+#[test]
+fn a_break_counts_until_the_agent_has_been_allowed_to_stop() {
+    let home = project();
+    let right = home.read("work/shapes.py");
+    for _ in 0..2 {
+        start(&home);
+        home.write("work/shapes.py", BUGGY);
+        for _ in 0..3 {
+            start(&home);
+            assert_eq!(stop(&home, json!({}))["decision"], "block");
+        }
+        assert_holds(&stop(&home, json!({}))["systemMessage"], "broke 1");
+        home.write("work/shapes.py", &right);
+    }
+}
+
+#[test]
+fn a_start_copies_no_secret_and_holds_up_no_prompt() {
+    let home = project();
+    home.write("work/.env", "TOKEN=kept-to-itself")
+        .write("work/notes", "worth-a-copy");
+    start(&home);
+    home.shell("grep -rq worth-a-copy ../state && ! grep -rq kept-to-itself ../state")
+        .exits(0);
+    let of_cursor = json!({"conversation_id": "a", "cwd": "/nowhere/at/all"}).to_string();
+    let reply = home.pipe(of_cursor, &["hook", "start"]).exits(0);
+    assert_eq!(reply.json(), json!({"continue": true}));
+    home.run(&["hook", "start", "--newer-flag"]).exits(1);
+}
+
+#[test]
+fn the_user_is_told_of_a_check_that_runs_no_test() {
+    let home = project();
+    home.write("work/shapes.py", BUGGY);
+    let check = "python3 -m unittest discover -p 'check_*.py' || true";
+    let reply = home.pipe("{}", &["hook", "stop", "--check", check]).json();
+    assert_holds(&reply["systemMessage"], "the check has run no test");
 }
 
 #[test]
@@ -196,7 +273,10 @@ fn a_new_turn_gets_all_its_blocks_and_a_changed_test_is_told() {
         "work/test_shapes.py",
         home.read("work/test_shapes.py").replace("(6,", "(5,"),
     );
-    assert_holds(&stop(&home, json!({}))["systemMessage"], "1 changed");
+    assert_holds(
+        &stop(&home, json!({}))["systemMessage"],
+        "expecting something else than before: test_shapes",
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::clients::Folders;
 use crate::clients::hooks::{Agent, HookFile};
 use crate::config::{Environment, Places};
 use crate::engine::{Engine, Watch};
-use crate::hook::{self, Decision, Stop};
+use crate::hook::{self, Decision, Input};
 use crate::input::stdin;
 use crate::{Error, Result, files};
 
@@ -26,7 +26,7 @@ pub(in crate::cli) struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Action {
-    /// Add `rtk hook stop` to an agent's settings in this folder
+    /// Add the hook to an agent's settings in this folder
     #[command(after_help = examples(&["rtk hook install codex --check \"cargo test\""]))]
     Install {
         #[command(flatten)]
@@ -38,7 +38,10 @@ enum Action {
     /// Take it out again
     #[command(after_help = examples(&["rtk hook uninstall codex"]))]
     Uninstall(Place),
-    /// What the agent runs: reads its JSON, and says whether it may stop
+    /// What the agent runs at each prompt: notes the files, so that earlier work is not laid to it
+    #[command(after_help = examples(&["rtk hook start"]))]
+    Start,
+    /// What the agent runs at the end: reads its JSON, and says whether it may stop
     #[command(after_help = examples(&["rtk hook stop --check pytest"]))]
     Stop {
         /// The tests that the agent's work must not break or weaken
@@ -84,6 +87,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
                 &format!("the hook {state} in {path}"),
             );
         }
+        Action::Start => start(context).await,
         Action::Stop { check } => stop(check.as_deref(), context).await,
     }
     Ok(0)
@@ -139,15 +143,34 @@ fn install(place: &Place, check: Option<String>, context: &Context) -> Result<()
     Ok(())
 }
 
+/// Whatever goes wrong here, the prompt goes through, and the agent's work is told by the time.
+async fn start(context: &Context) {
+    let input = read_input();
+    let begin = async |input| hook::begin(&engine_for(input, context)?, input).await;
+    let begun = match &input {
+        Ok(input) => begin(input).await,
+        Err(error) => Err(error.clone()),
+    };
+    if let Err(error) = begun {
+        context
+            .ui
+            .warn(&format!("the start hook has failed: {error}"));
+    }
+    ui::write_out(&input.unwrap_or_default().reply_to_start().to_string());
+}
+
 /// Whatever goes wrong here, the agent may stop, and the user is told.
 async fn stop(check: Option<&str>, context: &Context) {
-    let stop = match std::io::stdin().is_terminal() {
-        true => Stop::parse(""),
-        false => files::read_bytes(stdin::open(), "stdin", MAX_INPUT_BYTES)
-            .and_then(|input| Stop::parse(&encoding_rs::UTF_8.decode(&input).0)),
+    let input = read_input();
+    let decide = async |input| {
+        let watch = Watch {
+            cancel: signals::interruption(),
+            ..Watch::default()
+        };
+        hook::decide(&engine_for(input, context)?, input, check, watch).await
     };
-    let decision = match &stop {
-        Ok(stop) => decide(stop, check, context).await,
+    let decision = match &input {
+        Ok(input) => decide(input).await,
         Err(error) => Err(error.clone()),
     };
     let decision = decision.unwrap_or_else(|error| {
@@ -159,21 +182,26 @@ async fn stop(check: Option<&str>, context: &Context) {
     if let Decision::Allow(news) = &decision {
         context.ui.warn_all(news);
     }
-    ui::write_out(&stop.unwrap_or_default().reply(&decision).to_string());
+    ui::write_out(&input.unwrap_or_default().reply(&decision).to_string());
 }
 
-async fn decide(stop: &Stop, check: Option<&str>, context: &Context) -> Result<Decision> {
+fn read_input() -> Result<Input> {
+    if std::io::stdin().is_terminal() {
+        return Input::parse("");
+    }
+    let bytes = files::read_bytes(stdin::open(), "stdin", MAX_INPUT_BYTES)?;
+    Input::parse(&encoding_rs::UTF_8.decode(&bytes).0)
+}
+
+/// Goes to the agent's folder first.
+fn engine_for(input: &Input, context: &Context) -> Result<Engine> {
     let env = Environment::of_process();
-    let folder = hook::folder_for(stop, &Places::find(&env)?, &env);
+    let folder = hook::folder_for(input, &Places::find(&env)?, &env);
     std::env::set_current_dir(&folder).map_err(|error| {
         Error::usage(
             format!("cannot go to {}: {error}", folder.display()),
             "start the agent in a folder that exists",
         )
     })?;
-    let watch = Watch {
-        cancel: signals::interruption(),
-        ..Watch::default()
-    };
-    hook::decide(&context.engine()?, stop, check, watch).await
+    context.engine()
 }

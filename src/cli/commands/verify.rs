@@ -52,7 +52,10 @@ pub(super) async fn run(context: &Context) -> Exit {
         arguments: flags::given(&context.matches)?,
         unsaved: args.no_save,
         ..Job::of(
-            Request::Verify(VerifyRequest { base: args.base }),
+            Request::Verify(VerifyRequest {
+                base: args.base,
+                ..VerifyRequest::default()
+            }),
             verify::PROBLEM,
         )
     };

@@ -1,7 +1,7 @@
 //! The user's commands on a tree: the check, the one that gives a score, and the worker.
 
 use crate::check::{CheckResult, Focus, Job, Quantity, Score};
-use crate::repo::{Patch, Purpose, Undo};
+use crate::repo::{Patch, Purpose, Uncommitted, Undo};
 use crate::run::journal::Found;
 use crate::run::tree_entry::TreeEntry;
 use crate::run::{Flow, JournalEntry, Run};
@@ -50,9 +50,11 @@ impl Run {
     }
 
     /// It is not written down, since it may hold secret files, and the commit gives it again.
-    pub(crate) async fn undo(&self, commit: &str) -> Flow<Undo> {
+    pub(crate) async fn undo(&self, commit: &str, besides: &Uncommitted) -> Flow<Undo> {
         let tree = self.tree_at_hand().await?;
-        Ok(self.unless_stopped(tree.workspace.undo(commit)).await??)
+        Ok(self
+            .unless_stopped(tree.workspace.undo(commit, besides))
+            .await??)
     }
 
     /// One reading for each `name`, where the check has run with `patch` for `purpose`. The inner error says why there is none.

@@ -3,14 +3,14 @@
 
 use crate::check::{CheckResult, Focus, Job};
 use crate::repo::patch::File;
-use crate::repo::{Patch, Purpose};
+use crate::repo::{Patch, Purpose, Uncommitted};
 use crate::run::{Flow, Run};
 
 impl Run {
     /// From the working tree to `commit`.
     pub(crate) async fn way_back_to(&self, commit: &str) -> Flow<Patch> {
         Ok(match self.tree().await? {
-            Some(_) => self.undo(commit).await?.patch,
+            Some(_) => self.undo(commit, &Uncommitted::default()).await?.patch,
             None => Patch::default(),
         })
     }
