@@ -23,11 +23,16 @@ fn gemini_is_held() {
     is_held(Client::Gemini, " --yolo");
 }
 
-/// Its model breaks a test and commits that, leaves a session open, and tries to stop after each repair.
+/// Its model breaks a test and commits that, leaves a session open, and tries to stop after each repair. Its
+/// commit takes along a break of the user's, which is not laid to it.
 fn is_held(client: Client, flags: &str) {
     let home = super::offline_home().with_shapes();
     let right = BUGGY.replace("w + h", "w * h");
+    let other = "import unittest, size\nclass Size(unittest.TestCase):\n    def test_size(self): assert size.MOST\n";
+    home.write("work/test_size.py", other)
+        .write("work/size.py", "MOST = 1\n");
     home.write("work/shapes.py", &right).shell(COMMIT).exits(0);
+    home.write("work/size.py", "MOST = None\n");
     let (work, turn, heard) = (
         home.path("work"),
         AtomicUsize::new(0),

@@ -486,7 +486,7 @@ mod tests {
             ),
             ("# T\nx\n## Steps\n- <a\n- <b", "a b"),
             (
-                "## Steps\n### Always back up\nx <a\n### Note the size\nx <b\n### Tips & notes\nx <n",
+                "# T\n## Steps\n### Always back up\nx <a\n### Note the size\nx <b\n### Tips & notes\nx <n",
                 "a b",
             ),
             ("# Rollback\n## 1. Stop <a\n## 2. Rollback\n<b", "a b"),
