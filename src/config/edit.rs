@@ -74,7 +74,7 @@ fn with_setting(path: &Path, source: &str, name: &str, value: &Value) -> Result<
     candidates.into_iter().find(is_right).ok_or_else(|| {
         Error::usage(
             format!(
-                "`{name}` cannot be set in {} as that is laid out",
+                "`{name}` cannot be set in {} without losing its layout or a comment",
                 path.display()
             ),
             "change it with `rtk config edit`",
@@ -109,9 +109,21 @@ fn in_toml(source: &str, name: &str, value: &Value) -> Option<String> {
         .parse()
         .ok()?;
     let old = entry(table, leaf, Item::Value(new.clone())).as_value_mut()?;
+    // Nothing tells which of the comments in a list would still hold.
+    if old.as_array().is_some_and(has_comment) {
+        return None;
+    }
     *new.decor_mut() = old.decor().clone();
     *old = new;
     Some(opening + &document.to_string())
+}
+
+fn has_comment(list: &toml_edit::Array) -> bool {
+    let around = list
+        .iter()
+        .flat_map(|item| [item.decor().prefix(), item.decor().suffix()]);
+    let mut gaps = around.flatten().chain([list.trailing()]);
+    gaps.any(|gap| gap.as_str().is_some_and(|gap| gap.contains('#')))
 }
 
 /// Keys are read in any case.
@@ -184,5 +196,7 @@ mod tests {
         }
         let list = "a:\n  b:\n    - x\n";
         assert!(with_setting(Path::new("f.yaml"), list, "a.b", &json!(["y"])).is_err());
+        let list = "a.b = [\n  'x', # why\n]\n";
+        assert!(with_setting(Path::new("f.toml"), list, "a.b", &json!(["y"])).is_err());
     }
 }

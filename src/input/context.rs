@@ -127,7 +127,9 @@ impl ContextFiles {
                 .any(|known| ending.eq_ignore_ascii_case(known))
         };
         let mut missed = self.held_back();
-        missed.retain(|(name, why)| *why != Unread::Binary || !is_artwork(name));
+        missed.retain(|(name, why)| {
+            !matches!(why, Unread::Binary | Unread::Media) || !is_artwork(name)
+        });
         if is_needed && !self.unseen_pages.is_empty() {
             let pages = text::some_of(&self.unseen_pages, NAMED_FILES);
             return Err(Error::usage(
@@ -284,6 +286,9 @@ impl ContextFiles {
     fn read(&mut self, mut source: impl Read, name: &str) -> Result<Result<String, Unread>> {
         let mut bytes = Vec::new();
         files::read_more(&mut source, name, encoding::SAMPLE, &mut bytes)?;
+        if attachment::media_type(&bytes).is_some() {
+            return Ok(Err(Unread::Media));
+        }
         if encoding::starts_binary(&bytes) {
             return Ok(Err(Unread::Binary));
         }

@@ -33,7 +33,7 @@ pub(super) fn pages(name: &str, pdf: &[u8]) -> Result<Vec<String>> {
     let unreadable = |cause: String| {
         Error::usage(
             format!("cannot read the PDF {name}: {cause}"),
-            "save it again with no password, or give its text",
+            "save a new copy of it, with no password, or give its text",
         )
     };
     let done = read().map_err(|error| unreadable(error.to_string()))?;

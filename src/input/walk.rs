@@ -31,6 +31,7 @@ pub(crate) enum Unread {
     Secret,
     Link,
     Binary,
+    Media,
     Doubtful,
 }
 
@@ -42,6 +43,7 @@ impl Unread {
             Self::Secret => "secret",
             Self::Link => "a link",
             Self::Binary => "binary, or UTF-16 with no byte-order mark",
+            Self::Media => "a picture or a PDF, which is taken only by its own path",
             Self::Doubtful => "not UTF-8, with too few other characters to tell the encoding by",
         }
     }

@@ -165,7 +165,7 @@ pub(super) fn text(name: &'static str) -> Argument {
 }
 
 pub(super) fn files() -> Argument {
-    Argument::new("files", Form::Texts).help("Project paths, folders or globs")
+    Argument::new("files", Form::Texts).help("Paths (also pictures, PDFs), folders, globs")
 }
 
 pub(super) fn variables() -> Argument {

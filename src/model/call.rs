@@ -58,7 +58,10 @@ impl ProviderCall<'_> {
     }
 
     pub(super) fn failed(&self, failure: Failure) -> Unanswered {
-        Unanswered::Failed(self.endpoint.explain(&self.described(failure)))
+        let failure = self.described(failure);
+        let mut explained = self.endpoint.explain(&failure);
+        self.suspect_blindness(&failure.cause, &mut explained.error);
+        Unanswered::Failed(explained)
     }
 
     pub(super) async fn answer(&self) -> Result<Answer, Unanswered> {
@@ -252,7 +255,6 @@ impl ProviderCall<'_> {
             };
             failure.message = format!("{verdict}: {}", failure.message);
         }
-        self.suspect_blindness(&mut failure);
         failure
     }
 }

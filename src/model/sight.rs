@@ -8,6 +8,8 @@ use super::{full_name, wire};
 use crate::Error;
 use crate::input::Attachment;
 
+const CHOOSE: &str = "choose a model that takes pictures with -m";
+
 impl ProviderCall<'_> {
     fn attachments(&self) -> impl Iterator<Item = &Attachment> {
         self.request.messages.iter().flat_map(Message::attachments)
@@ -41,23 +43,25 @@ impl ProviderCall<'_> {
         let told = wire::of(endpoint).sees(&self.providers.connections, endpoint, key, self.model);
         if !row.hosting.has_address() || told.await == Some(false) {
             let message = format!("{who} cannot see, and {} is a picture", first.name);
-            return Err(Error::setup(message, "choose a model that takes pictures with -m").into());
+            return Err(Error::setup(message, CHOOSE).into());
         }
         Ok(())
     }
 
     /// Servers word this refusal in many ways, and some as a fault of their own.
-    pub(super) fn suspect_blindness(&self, failure: &mut Failure) {
+    pub(super) fn suspect_blindness(&self, cause: &Cause, error: &mut Error) {
         use Cause::*;
         let may_be_it = matches!(
-            failure.cause,
+            cause,
             BadRequest | FormatRefused | FieldRefused(_) | UnknownModel | Unavailable
         );
         if let Some(first) = self.attachments().next().filter(|_| may_be_it) {
-            failure.message = format!(
-                "it may be that {} cannot see {}: {}",
-                self.model, first.name, failure.message
+            let (model, name) = (self.model, &first.name);
+            error.message = format!(
+                "it may be that {model} cannot see {name}: {}",
+                error.message
             );
+            error.hint = format!("{CHOOSE}, or else {}", error.hint);
         }
     }
 }

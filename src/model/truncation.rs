@@ -51,6 +51,9 @@ impl ProviderCall<'_> {
             return Ok(answer);
         }
 
+        (self.observer)(Signal::Note(
+            "the server may have cut the prompt, so a padded request tests that",
+        ));
         let mut withheld = Withheld {
             meter: self.meter,
             charge: Some(answer.charge),

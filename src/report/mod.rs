@@ -108,7 +108,7 @@ pub(crate) fn seconds(millis: u64) -> String {
 pub(crate) fn usage_line(usage: Usage, elapsed_ms: u64) -> String {
     let mut calls = text::counted(usage.calls, "call");
     if usage.failed_requests > 0 {
-        calls += &format!(" and {} that failed", usage.failed_requests);
+        calls += &format!(" and {} with no answer", usage.failed_requests);
     }
     format!("{calls} · {} · {}", spending(usage), seconds(elapsed_ms))
 }
