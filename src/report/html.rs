@@ -60,7 +60,7 @@ pub(crate) fn account(story: &Story) -> Markup {
                     None => small { "There is no answer." },
                 }
             }
-            (definitions(&story.facts))
+            (definitions(story, &story.facts))
         }
         @if let Some(start) = &story.broken_off {
             h2 { "A reply that broke off" }
@@ -70,7 +70,7 @@ pub(crate) fn account(story: &Story) -> Markup {
             h2 { "Score by attempt" }
             .card.scroll { (scores::by_attempt(chart)) }
         }
-        h2 { "Reasoning" }
+        @if !story.cards.is_empty() { h2 { "Reasoning" } }
         @match story.layout {
             Layout::Graph => {
                 .card.scroll { (svg::graph(story)) }
@@ -86,10 +86,13 @@ pub(crate) fn account(story: &Story) -> Markup {
     }
 }
 
-fn definitions(pairs: &[(&str, String)]) -> Markup {
+fn definitions(story: &Story, pairs: &[(&str, String)]) -> Markup {
     html! {
         dl {
-            @for (label, text) in pairs { dt { (label) } dd { (text) } }
+            @for (label, text) in pairs {
+                dt { (label) }
+                dd { @if Card::WRITTEN_NOTES.contains(label) { (text_of(story, text)) } @else { (text) } }
+            }
         }
     }
 }
@@ -107,7 +110,7 @@ fn cards(story: &Story) -> Markup {
                 }
                 @for call in &card.tools_used { .tool.text { "tool: " (call) } }
                 .text { (card_text(story, card, index)) }
-                (definitions(&card.notes))
+                (definitions(story, &card.notes))
             }
         }
     }
@@ -123,7 +126,10 @@ fn card_text(story: &Story, card: &Card, index: usize) -> Markup {
     if story.layout == Layout::Diffs {
         return diff(&card.text);
     }
-    text_of(story, &card.text)
+    match card.is_code {
+        true => html! { pre { (card.text) } },
+        false => text_of(story, &card.text),
+    }
 }
 
 fn text_of(story: &Story, text: &str) -> Markup {

@@ -54,7 +54,9 @@ pub(super) fn render(story: &Story) -> String {
     for (label, fact) in &story.facts {
         let _ = writeln!(out, "- **{label}**: {}", inline(fact));
     }
-    out += "\n## Reasoning\n\n";
+    if !story.cards.is_empty() {
+        out += "\n## Reasoning\n\n";
+    }
     out += &if story.layout == Layout::Graph {
         nested_list(story)
     } else {

@@ -95,7 +95,10 @@ fn of_card(card: &Card) -> [Passage<'_>; 3] {
             card.heading(),
             String::from_iter(tools)
         )),
-        Passage::Written(&card.text),
+        match card.is_code {
+            true => Passage::Plain(indented(&card.text)),
+            false => Passage::Written(&card.text),
+        },
         Passage::Plain(String::from_iter(notes) + "\n"),
     ]
 }

@@ -1,7 +1,7 @@
 //! A model's Markdown on a page. It can bring no markup of its own, and load nothing.
 
 use maud::{Markup, PreEscaped, html};
-use pulldown_cmark::{Event, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use crate::text::markdown;
 
@@ -11,12 +11,24 @@ pub(super) fn render(source: &str) -> Markup {
     let events = markdown::events(source)
         .into_iter()
         .filter_map(|(event, _)| match event {
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                addresses.push(dest_url);
+            Event::Start(
+                Tag::Link {
+                    dest_url,
+                    link_type,
+                    ..
+                }
+                | Tag::Image {
+                    dest_url,
+                    link_type,
+                    ..
+                },
+            ) => {
+                let is_own_text = matches!(link_type, LinkType::Autolink | LinkType::Email);
+                addresses.push((!is_own_text).then_some(dest_url));
                 None
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
-                Some(Event::Text(format!(" ({})", addresses.pop()?).into()))
+                Some(Event::Text(format!(" ({})", addresses.pop()??).into()))
             }
             Event::Text(indent) if indent.len() > 1 && indent.trim_matches(' ').is_empty() => {
                 Some(Event::Text("\u{a0}".repeat(indent.len()).into()))

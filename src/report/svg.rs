@@ -120,7 +120,7 @@ impl<'a> Drawing<'a> {
         let Point { x, y } = self.places[card.id.as_str()];
         html! {
             a href={ "#" (self.run_id) "-" (card.id) } {
-                title { (text::one_line(&card.text, 300)) }
+                title { (text::markdown::excerpt(&card.text, 300)) }
                 rect.best[card.is_best] style=[card.score.map(hue)]
                     x=(x) y=(y - NODE_HEIGHT / 2.0)
                     width=(self.node_width) height=(NODE_HEIGHT) rx="7" {}
@@ -143,7 +143,7 @@ impl<'a> Drawing<'a> {
             label += &format!(" {score:.2}");
         }
         if self.node_width > WIDTH_FOR_WORDS {
-            label += &format!(" {}", text::one_line(&card.text, 80));
+            label += &format!(" {}", text::markdown::excerpt(&card.text, 80));
         }
         label
     }

@@ -293,8 +293,8 @@ impl ToCards for Ballot {
                 Way::Prose => "sample",
                 Way::Program => "program",
             };
-            let card = Card::numbered("s", kind, sample.number, sample.thoughts.join("\n"))
-                .note("answer", [answer])
+            let card = Card::numbered("s", kind, sample.number, sample.thoughts.join("\n\n"))
+                .answer(Some(answer))
                 .note("score", sample.measured.map(text::figure))
                 .note("model", sample.model.as_ref().map(|model| &model.0))
                 .checked(sample.passed);
@@ -302,6 +302,7 @@ impl ToCards for Ballot {
             cards.push(Card {
                 parents: vec!["tally".into()],
                 is_best,
+                is_code: matches!(sample.way, Way::Program),
                 ..card
             });
         }

@@ -46,6 +46,8 @@ pub(crate) struct Card {
     /// The tool calls that came before its text, each with its result.
     pub(crate) tools_used: Vec<String>,
     pub(crate) text: String,
+    /// Its text is no Markdown.
+    pub(crate) is_code: bool,
     pub(crate) score: Option<f64>,
     pub(crate) notes: Vec<(&'static str, String)>,
     /// Where it comes from. In a graph, all but the first came through merges.
@@ -89,6 +91,9 @@ impl Cards {
 }
 
 impl Card {
+    /// The labels of the notes that a model has written.
+    pub(crate) const WRITTEN_NOTES: [&str; 4] = ["answer", "issue", "evaluation", "lesson"];
+
     pub(crate) fn new(
         id: impl Into<String>,
         title: impl Into<String>,
@@ -117,6 +122,12 @@ impl Card {
         let notes = texts.filter(|text| !text.is_empty());
         self.notes.extend(notes.map(|text| (label, text)));
         self
+    }
+
+    /// An answer that is all of its text is not given twice.
+    pub(crate) fn answer(self, answer: Option<&str>) -> Self {
+        let answer = answer.filter(|answer| answer.trim() != self.text.trim());
+        self.note("answer", answer)
     }
 
     pub(crate) fn checked(self, passed: Option<bool>) -> Self {

@@ -259,7 +259,10 @@ impl ToCards for Computation {
     fn cards(&self, _: Option<&str>) -> Cards {
         Cards::new(
             Layout::List,
-            vec![Card::new("program", "program", &self.code)],
+            vec![Card {
+                is_code: true,
+                ..Card::new("program", "program", &self.code)
+            }],
         )
     }
 }

@@ -81,8 +81,57 @@ pub(crate) fn events(source: &str) -> Vec<(Event<'_>, Range<usize>)> {
     events
 }
 
+/// The start of its words on one line, without their marks, in at most `limit` characters.
+pub(crate) fn excerpt(source: &str, limit: usize) -> String {
+    let source = super::clip(source, 2 * limit);
+    let mut words = String::new();
+    for (event, range) in events(&source) {
+        match event {
+            Event::Text(text) | Event::Code(text) => words += &text,
+            // A number or a sign may be all of an answer.
+            Event::Start(Tag::Item) => words.extend(
+                source[range]
+                    .split_whitespace()
+                    .next()
+                    .map(|mark| format!(" {mark} ")),
+            ),
+            Event::End(TagEnd::Strong | TagEnd::Emphasis | TagEnd::Link) => {}
+            Event::End(_) | Event::HardBreak => words += " ",
+            _ => {}
+        }
+    }
+    super::one_line(
+        if words.trim().is_empty() {
+            &source
+        } else {
+            &words
+        },
+        limit,
+    )
+}
+
 /// The stars in `2*3*4` and the underscores in `__init__` are not emphasis.
 fn is_emphasis(source: &str, range: &Range<usize>) -> bool {
     source[range.clone()].starts_with('*')
         && !source[..range.start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_excerpt_loses_only_marks() {
+        for (source, words) in [
+            (
+                "## Plan\n\nUse **one** `db`:\n- a\n- b",
+                "Plan Use one db: - a - b",
+            ),
+            ("2*3*4 and __init__", "2*3*4 and __init__"),
+            ("1984.", "1984."),
+            ("***", "***"),
+        ] {
+            assert_eq!(excerpt(source, 80), words);
+        }
+    }
 }

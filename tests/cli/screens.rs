@@ -201,3 +201,20 @@ fn a_stored_answer_is_rendered_on_a_terminal_and_a_page() {
         PAGE
     );
 }
+
+#[test]
+fn a_page_has_a_program_as_code_and_a_reply_once() {
+    let home = saying(&["Answer: 4042", "# the product\nanswer = 47 * 86"]);
+    home.run(&["auto", "How many screws are 47 times 86?"])
+        .exits(0);
+    home.run(&["runs", "show", "--format", "html"])
+        .prints("<pre># the product\nanswer = 47 * 86</pre>");
+    let home = Home::with(&Endpoint::new(|seen| match seen.asks_for_json() {
+        true => crate::support::Script::sure("").reply(seen),
+        false => Act::Say(PAGE.into()),
+    }));
+    home.run(&["reflexion", "How?", "--no-memory"]).exits(0);
+    let page = home.run(&["runs", "show", "--format", "html"]).stdout;
+    // As the answer, and as the attempt.
+    assert_eq!(page.matches("lets short bursts").count(), 2, "{page}");
+}

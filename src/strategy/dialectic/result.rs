@@ -215,7 +215,7 @@ impl Round {
         let role = role.name();
         let title = format!("round {number}: {role}");
         let card = Card::new(format!("r{number}_{role}"), title, &claim.content)
-            .note("answer", &claim.answer)
+            .answer(claim.answer.as_deref())
             .note("issue", &claim.verification.issues)
             .tools(&claim.verification.tool_results);
         Card {

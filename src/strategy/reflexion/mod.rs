@@ -318,11 +318,16 @@ impl ToCards for Attempts {
             cards.push(Card::new(format!("l{number}"), "recalled lesson", lesson));
         }
         for attempt in &self.attempts {
-            let card = Card::numbered("a", "attempt", attempt.number, attempt.thoughts.join("\n"))
-                .after_tools(&attempt.tool_results)
-                .note("answer", [&attempt.answer])
-                .note("evaluation", [&attempt.evaluation])
-                .note("lesson", &attempt.reflection);
+            let card = Card::numbered(
+                "a",
+                "attempt",
+                attempt.number,
+                attempt.thoughts.join("\n\n"),
+            )
+            .after_tools(&attempt.tool_results)
+            .answer(Some(&attempt.answer))
+            .note("evaluation", [&attempt.evaluation])
+            .note("lesson", &attempt.reflection);
             cards.push(Card {
                 score: attempt.score,
                 is_best: attempt.was_successful,

@@ -28,7 +28,7 @@ impl View for Attempts {
             return false;
         };
         let said = match event.kind {
-            EventKind::Solution | EventKind::Check => words(&event.content),
+            EventKind::Check => words(&event.content),
             _ => prose(&event.content),
         };
         let label = match event.kind {

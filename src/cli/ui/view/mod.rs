@@ -7,10 +7,10 @@ mod opinions;
 mod tally;
 mod tree;
 
-use console::{Style, strip_ansi_codes, truncate_str};
+use console::{Style, truncate_str};
 
+use super::aside;
 use super::wrap::wrap;
-use super::{aside, markdown};
 use crate::run::Event;
 use crate::strategy::cards::Cards;
 use crate::task::Algorithm;
@@ -105,8 +105,7 @@ fn words(text: &str) -> String {
 
 /// The same of a model's Markdown, without its marks.
 fn prose(source: &str) -> String {
-    let source = text::clip(source, 2 * SHOWN_CHARS);
-    words(&strip_ansi_codes(&markdown::render(&source, SHOWN_CHARS)))
+    text::printable(&text::markdown::excerpt(source, SHOWN_CHARS)).into_owned()
 }
 
 /// In at most so many lines of `width`.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{Room, View, dim, mark, words};
+use super::{Room, View, dim, mark, prose, words};
 use crate::answer::Gist;
 use crate::cli::ui::aside;
 use crate::run::{Event, EventKind, Particulars};
@@ -41,7 +41,7 @@ impl Tally {
         let is_same = |answer: &Answer| answer.gists.iter().all(|other| other.is_same(&gist));
         let index = self.answers.iter().position(is_same).unwrap_or_else(|| {
             self.answers.push(Answer {
-                text: words(&event.content),
+                text: prose(&event.content),
                 gists: Vec::new(),
                 by_program: 0,
                 checked: None,

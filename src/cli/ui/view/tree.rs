@@ -103,9 +103,13 @@ impl View for Tree {
             } else {
                 ("├ ", "│ ")
             };
-            let too_deep = rails.chars().count().saturating_sub(room.width / 3);
-            let near = String::from_iter(rails.chars().skip(too_deep));
-            lines.push(dim(&(near + branch)) + &self.nodes[index].line(best.contains(&index)));
+            let (node, most) = (&self.nodes[index], room.width / 6 * 2);
+            // Beyond these rails, a number tells how deep it lies.
+            let lead = match rails.char_indices().nth(most) {
+                Some((end, _)) => format!("{}… depth {} ", &rails[..end], node.depth),
+                None => format!("{rails}{branch}"),
+            };
+            lines.push(dim(&lead) + &node.line(best.contains(&index)));
             below(Some(index), rails + rail, &mut to_visit);
         }
         let mut count = format!(
