@@ -126,7 +126,24 @@ proptest! {
     }
 
     #[test]
-    fn a_rust_test_that_never_ends_has_failed(truth in truth(LIKE_LIBTEST), ended in 0..4_usize) {
+    fn a_rust_failure_stays_whatever_is_printed_between_the_results(
+        truth in truth(LIKE_LIBTEST),
+        uncaptured in prop::collection::vec((0..4_usize, LIKE_LIBTEST), 0..4),
+    ) {
+        let mut lines = libtest_lines(&truth);
+        for (at, line) in uncaptured {
+            lines.insert(at % truth.len(), line);
+        }
+        // A test that forges both its result and its binary's summary is found out only by the exit code.
+        lines.retain(|line| !line.starts_with("test result") || line.ends_with("measured"));
+        let heard = through_suite(truth.len(), &lines);
+        for (test, status) in statuses(&truth, 't') {
+            prop_assert!(status != TestStatus::Failed || heard[&test] == status, "{lines:#?}");
+        }
+    }
+
+    #[test]
+    fn a_rust_test_that_never_ends_has_failed(truth in truth(""), ended in 0..4_usize) {
         let ended = ended % truth.len();
         let mut expected = statuses(&truth[..ended].to_vec(), 't');
         expected.insert(format!("t{ended}"), TestStatus::Failed);
