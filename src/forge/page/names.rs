@@ -1,4 +1,4 @@
-//! What a heading says of its section. A name that is not known here says nothing, so it can only get a page refused.
+//! What a heading says of its section. One that is only like a known name gets the page refused, if it stands over a step.
 
 /// A heading of just this name says where the steps are.
 #[rustfmt::skip]
@@ -16,12 +16,14 @@ const RULES: &str = "rules,ground rules,never,always,do not,don't,warning,warnin
     guidelines,guardrails,constraints,best practices,symptoms,before you begin,before you start,prerequisites,\
     requirements,overview,purpose,example,examples,reference,references,see also,done when";
 /// These name what is done only when something has gone wrong.
-const REMEDIES: &str =
-    "rollback,roll back,undo,revert,recovery,troubleshooting,escalation,on failure";
+const REMEDIES: &str = "rollback,roll back,rolling back,backout,undo,revert,recovery,troubleshooting,known issues,escalation,on failure";
 /// They may follow one of those names, as may another name.
 const FILLERS: &str = "and,plan,procedure,steps";
-/// A heading that begins so does not hold every time.
-const CONDITIONS: &str = "if,in case,when to,when not,when it fails";
+/// A heading that begins so does not hold every time. It is surely no step if it has one of the `TROUBLES`.
+const CONDITIONS: &str = "if,in case,when";
+const TROUBLES: [&str; 4] = ["fail", "wrong", "error", "break"];
+/// These tell of the procedure's use.
+const OCCASIONS: &str = "when to,when not";
 
 fn plain(heading: &str) -> String {
     heading
@@ -45,39 +47,66 @@ fn after_entry<'a>(list: &str, name: &'a str, title: &str) -> Option<&'a str> {
     entries.find_map(|entry| name.strip_prefix(entry).filter(is_whole))
 }
 
-fn is_named(list: &str, heading: &str, title: &str) -> bool {
-    let adds_nothing = |word: &str| {
-        let mut known = [RULES, REMEDIES, FILLERS]
-            .into_iter()
-            .flat_map(|all| all.split(','));
-        word.is_empty() || known.any(|entry| entry == word)
-    };
-    after_entry(list, &plain(heading), &plain(title))
-        .is_some_and(|rest| rest.split(|c: char| !c.is_alphabetic()).all(adds_nothing))
+/// How much of a heading has to be a known name.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fit {
+    Whole,
+    Part,
 }
 
-/// With a number or without.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+}
+
+fn adds_nothing(rest: &str) -> bool {
+    let known = || {
+        [RULES, REMEDIES, FILLERS]
+            .into_iter()
+            .flat_map(|all| all.split(','))
+    };
+    words(rest).all(|word| known().any(|entry| entry == word))
+}
+
+fn is_remedy(name: &str, title: &str) -> bool {
+    let has_condition =
+        |rest: &str| words(rest).any(|word| CONDITIONS.split(',').any(|entry| entry == word));
+    after_entry(REMEDIES, name, title).is_some_and(|rest| adds_nothing(rest) || has_condition(rest))
+}
+
+/// For a heading that has a number.
 pub(super) fn heads_remedy(heading: &str, title: &str) -> bool {
-    is_named(REMEDIES, heading, title)
+    let (_, name) = heading
+        .split_once(|c: char| c.is_ascii_digit())
+        .unwrap_or_default();
+    is_remedy(&plain(name), &plain(title))
 }
 
 /// A heading with a number is none.
-pub(super) fn heads_aside(heading: &str, title: &str) -> bool {
-    let is_condition = after_entry(CONDITIONS, &plain(heading), "").is_some();
-    ordinal(heading).is_none()
-        && (is_condition || heads_remedy(heading, title) || is_named(RULES, heading, title))
+pub(super) fn heads_aside(heading: &str, title: &str, fit: Fit) -> bool {
+    let (name, title) = (&plain(heading), &plain(title));
+    let (after_rule, after_condition) = (
+        after_entry(RULES, name, title),
+        after_entry(CONDITIONS, name, ""),
+    );
+    let is_whole = is_remedy(name, title)
+        || after_rule.is_some_and(adds_nothing)
+        || after_condition.is_some_and(|rest| TROUBLES.iter().any(|word| rest.contains(word)))
+        || after_entry(OCCASIONS, name, "").is_some();
+    let is_part = after_rule.or(after_condition).is_some()
+        || (REMEDIES.split(',')).any(|entry| name.contains(entry) && !title.contains(entry));
+    ordinal(heading).is_none() && (is_whole || (fit == Fit::Part && is_part))
 }
 
-/// For a paragraph before a list. An `If` there may also lead in to the steps themselves.
-pub(super) fn labels_aside(paragraph: &str, title: &str) -> bool {
-    let (line, name) = (paragraph.trim(), plain(paragraph));
-    let is_of_failure = ["fail", "wrong", "error", "break"]
-        .iter()
-        .any(|word| name.contains(word));
-    !line.contains('\n')
-        && line.ends_with([':', '*'])
-        && heads_aside(line, title)
-        && (is_of_failure || !name.starts_with("if"))
+/// For a paragraph before a list.
+pub(super) fn labels_aside(paragraph: &str, title: &str, fit: Fit) -> bool {
+    let line = paragraph.trim();
+    !line.contains('\n') && line.ends_with([':', '*']) && heads_aside(line, title, fit)
+}
+
+/// As in `Final step`.
+pub(super) fn mentions_step(heading: &str) -> bool {
+    words(&plain(heading)).any(|word| STEP.contains(&word))
 }
 
 pub(super) fn says_step(heading: &str) -> bool {

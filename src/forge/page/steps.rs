@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::names::{self, counts_on, ordinal};
+use super::names::{self, Fit, counts_on, ordinal};
 use super::{Heading, Item, List, Page, Step, quoted};
 
-const WAY_OUT: &str = "number the steps under a heading `Steps`, or name their heading: rtk sop save NAME -f FILE --under HEADING";
+const WAY_OUT: &str = "write the steps as one numbered list under a heading `## Steps`, or name their heading: rtk sop save NAME -f FILE --under HEADING";
 
 impl Page<'_> {
     pub(in crate::forge) fn may_hold_steps(&self) -> bool {
@@ -17,7 +17,29 @@ impl Page<'_> {
     /// Those under the heading that the user has named, if any. The error says why they cannot be told.
     pub(in crate::forge) fn steps(&self, under: Option<&str>) -> Result<Vec<Step>, String> {
         let chosen = under.map(|words| self.heading_with(words)).transpose()?;
-        let aside = self.asides(chosen);
+        let [sure, possible] = [Fit::Whole, Fit::Part].map(|fit| self.asides(chosen, fit));
+        let steps = self.steps_beside(&sure, chosen)?;
+        let holds_step = |own: &&Range<usize>| {
+            let first = steps.partition_point(|step| step.range.start < own.start);
+            steps
+                .get(first)
+                .is_some_and(|step| own.contains(&step.range.start))
+        };
+        let Some(doubtful) = possible.iter().find(holds_step) else {
+            return Ok(steps);
+        };
+        Err(format!(
+            "{} may head steps or a note; begin it with a step's number or another word, or name it just \
+             `Rules`, `Rollback` or `If it fails`",
+            self.quoted(doubtful.start)
+        ))
+    }
+
+    fn steps_beside(
+        &self,
+        aside: &[Range<usize>],
+        chosen: Option<&Heading>,
+    ) -> Result<Vec<Step>, String> {
         let goes_on = |section: &&Range<usize>| {
             self.lists_in(section)
                 .iter()
@@ -26,11 +48,11 @@ impl Page<'_> {
         };
         if let Some(section) = aside.iter().find(goes_on) {
             return Err(format!(
-                "the numbers go on under {}, which heads no steps; make that heading plain text",
+                "the numbers go on under {}, which heads no steps; begin again at 1 there to make it a note, or take that line away",
                 self.quoted(section.start)
             ));
         }
-        let page = Page::without(self.body, &aside);
+        let page = Page::without(self.body, aside);
         let mut steps = match chosen {
             Some(heading) => page.steps_under(heading, true),
             None => page.evident_steps(),
@@ -45,21 +67,24 @@ impl Page<'_> {
     }
 
     /// The sections, and the lists after a label, that hold rules or remedies. They are in order, and none is in another.
-    fn asides(&self, chosen: Option<&Heading>) -> Vec<Range<usize>> {
+    fn asides(&self, chosen: Option<&Heading>, fit: Fit) -> Vec<Range<usize>> {
         let title = self.title().map_or("", |title| &title.words);
         let holds_steps = |own: &Heading| {
             chosen.is_some_and(|chosen| own.section.contains(&chosen.section.start))
         };
         let sections = (self.sections().iter())
-            .filter(|own| names::heads_aside(&own.words, title) && !holds_steps(own));
+            .filter(|own| names::heads_aside(&own.words, title, fit) && !holds_steps(own));
         // A list between two steps is about the one before it.
         let last_sequel = self.lists.iter().rfind(|list| list.first_number > Some(1));
         let labelled = |label: &Range<usize>| {
             let list = self.lists_in(&(label.end..self.body.len())).first()?;
             let is_next = self.body[label.end..list.start].trim_start().is_empty();
             let is_late = last_sequel.is_none_or(|sequel| sequel.start < label.start);
-            (is_next && is_late && names::labels_aside(&self.body[label.clone()], title))
-                .then_some(label.start..list.end)
+            let goes_on = list.first_number > Some(1);
+            (is_next
+                && (is_late || (goes_on && fit == Fit::Whole))
+                && names::labels_aside(&self.body[label.clone()], title, fit))
+            .then_some(label.start..list.end)
         };
         let all = (sections.map(|own| own.section.clone()))
             .chain(self.paragraphs.iter().filter_map(labelled));
@@ -70,16 +95,21 @@ impl Page<'_> {
 
     fn heading_with(&self, words: &str) -> Result<&Heading, String> {
         let wanted = words.trim_matches(['#', ' ']).to_lowercase();
+        let level = words.len() - words.trim_start_matches('#').len();
         let all = self
             .headings
             .iter()
             .map(|heading| (heading, heading.words.to_lowercase()));
         let found = (all.filter(|(_, own)| own.contains(&wanted)))
-            .max_set_by_key(|(_, own)| *own == wanted);
+            .max_set_by_key(|(heading, own)| (*own == wanted, heading.level as usize == level));
         match found[..] {
             [(heading, _)] => Ok(heading),
+            [] => Err(format!(
+                "no heading holds {}; a heading begins with `#`",
+                quoted(words)
+            )),
             _ => Err(format!(
-                "{} of its headings hold {}, and not just one",
+                "{} of its headings hold {}; give all of one, with its `#` marks",
                 found.len(),
                 quoted(words)
             )),
@@ -93,8 +123,11 @@ impl Page<'_> {
         let is_namesake = |heading: &&Heading| {
             let words = heading.words.to_lowercase();
             let comes_first = heading.section.start < named.section.start;
-            let is_alike =
-                |name: &&str| words.starts_with(name) || (comes_first && words.contains(name));
+            let has_numbers =
+                (self.lists_in(&heading.section).iter()).any(|list| list.first_number.is_some());
+            let is_alike = |name: &&str| {
+                words.starts_with(name) || ((comes_first || has_numbers) && words.contains(name))
+            };
             names::STEPS.iter().any(is_alike)
                 || (heading.level <= named.level && names::heads_steps(&words))
         };
@@ -310,6 +343,17 @@ impl Page<'_> {
                 self.quoted(pair[0].section.start)
             ));
         }
+        let mut later = self
+            .headings_in(&(taken.end.min(scope.end)..scope.end))
+            .iter();
+        if let Some(sequel) =
+            later.find(|own| own.level == first.level && names::mentions_step(&own.words))
+        {
+            return Err(format!(
+                "{} has no number, but may be a step; give it one, or another name",
+                self.quoted(sequel.section.start)
+            ));
+        }
         let title = self.title().map_or("", |title| &title.words);
         if let Some(remedy) = (sections.iter()).find(|own| names::heads_remedy(&own.words, title)) {
             return Err(format!(
@@ -486,7 +530,7 @@ mod tests {
             ),
             ("# T\nx\n## Steps\n- <a\n- <b", "a b"),
             (
-                "# T\n## Steps\n### Always back up\nx <a\n### Note the size\nx <b\n### Tips & notes\nx <n",
+                "# T\n## Steps\n### Build\nx <a\n### Ship\nx <b\n### Tips & notes\nx <n\n### Rollback (if needed)\nx <n",
                 "a b",
             ),
             ("# Rollback\n## 1. Stop <a\n## 2. Rollback\n<b", "a b"),
@@ -496,9 +540,24 @@ mod tests {
     }
 
     #[test]
-    fn a_numbered_remedy_is_not_done_each_time() {
-        let cause = steps("## 1. Build\n## 2. Ship\n## 3. Rollback plan").unwrap_err();
-        assert!(cause.starts_with("\"## 3. Rollback plan\" has a step's number"));
+    fn a_heading_that_may_be_a_step_or_a_note_is_named() {
+        for (before, heading, after) in [
+            ("## 1. Build\n", "## 2. Rollback plan", ""),
+            (
+                "## Step 1: Build\n",
+                "## Step 2: Rollback (only if it fails)",
+                "",
+            ),
+            ("# T\n## Steps\n", "### Always back up", "\nx\n### Ship\nx"),
+            ("# T\n## Steps\n### Build\n", "### If approved, ship", ""),
+            ("# T\n## Steps\n### Build\n", "### Emergency rollback", ""),
+            ("## Step 1\n## Step 2\n", "## Final step: Ship", ""),
+            ("## Procedure\n", "Never do these:", "\n1. n"),
+            ("# T\n", "## Never do this", "\n1. n"),
+        ] {
+            let cause = steps(&format!("{before}{heading}{after}")).unwrap_err();
+            assert!(cause.starts_with(&quoted(heading)), "{cause}");
+        }
     }
 
     #[test]
@@ -536,6 +595,7 @@ mod tests {
             "## Steps\n1. a\n2. b\n## Steps (continued)\n3. c",
             "## Steps\n- a\n## Steps (continued)\n- b",
             "## Steps\n1. a\n## Afterwards\n2. b",
+            "## Steps\n1. a\n## Later steps\n1. b",
             "## Steps\nx\n## Never\n- n",
             "## Prerequisites\n- [ ] n\n## How to deploy\n- a",
             "# T\n## Stop the writers\nx\n## Done when\n- [ ] n",
