@@ -6,6 +6,9 @@ use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 use crate::text::markdown;
 
 pub(super) fn render(source: &str) -> Markup {
+    if markdown::is_literal(source) {
+        return html! { (source) };
+    }
     // An address is shown as text, so that no link hides where it leads.
     let mut addresses = Vec::new();
     let events = markdown::events(source)

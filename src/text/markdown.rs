@@ -81,14 +81,22 @@ pub(crate) fn events(source: &str) -> Vec<(Event<'_>, Range<usize>)> {
     events
 }
 
+/// A text of one line, such as `> 5`, `- 3` or `1984.`, is an answer, and no quotation or list.
+pub(crate) fn is_literal(source: &str) -> bool {
+    let begins = |event| matches!(event, Event::Start(Tag::Paragraph | Tag::Heading { .. }));
+    !source.trim().contains('\n') && parser(source).next().is_some_and(|first| !begins(first))
+}
+
 /// The start of its words on one line, without their marks, in at most `limit` characters.
 pub(crate) fn excerpt(source: &str, limit: usize) -> String {
     let source = super::clip(source, 2 * limit);
+    if is_literal(&source) {
+        return super::one_line(&source, limit);
+    }
     let mut words = String::new();
     for (event, range) in events(&source) {
         match event {
             Event::Text(text) | Event::Code(text) => words += &text,
-            // A number or a sign may be all of an answer.
             Event::Start(Tag::Item) => words.extend(
                 source[range]
                     .split_whitespace()
@@ -100,14 +108,7 @@ pub(crate) fn excerpt(source: &str, limit: usize) -> String {
             _ => {}
         }
     }
-    super::one_line(
-        if words.trim().is_empty() {
-            &source
-        } else {
-            &words
-        },
-        limit,
-    )
+    super::one_line(&words, limit)
 }
 
 /// The stars in `2*3*4` and the underscores in `__init__` are not emphasis.
@@ -129,7 +130,7 @@ mod tests {
             ),
             ("2*3*4 and __init__", "2*3*4 and __init__"),
             ("1984.", "1984."),
-            ("***", "***"),
+            ("> 5", "> 5"),
         ] {
             assert_eq!(excerpt(source, 80), words);
         }

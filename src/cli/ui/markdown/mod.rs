@@ -84,6 +84,9 @@ impl Stream {
             let line = std::mem::take(&mut self.partial);
             self.take_line(&(line + "\n"));
         }
+        if !self.has_begun && markdown::is_literal(&self.open) {
+            return super::wrap::wrap(self.open.trim_end(), self.width);
+        }
         self.settle(self.open.len());
         self.settled
     }

@@ -111,3 +111,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_answer_of_one_line_keeps_its_sign() {
+    for answer in ["- 3", "> 5", "* 2", "---"] {
+        assert_eq!(render(answer, 40), answer);
+    }
+}
