@@ -70,11 +70,15 @@ impl Repository {
         self.ask(&["rev-parse", "--verify", "-q", "--end-of-options", &commit])
     }
 
+    /// It stands for the commit before the first.
+    pub(crate) fn empty_tree(&self) -> String {
+        self.ask(&["hash-object", "-t", "tree", "--stdin"])
+            .unwrap_or_default()
+    }
+
     pub(crate) fn base(&self, given: Option<&str>) -> Result<Base> {
         let Some(head) = self.commit("HEAD") else {
-            let nothing = self
-                .ask(&["hash-object", "-t", "tree", "--stdin"])
-                .unwrap_or_default();
+            let nothing = self.empty_tree();
             return Ok(Base {
                 tip: nothing.clone(),
                 fork: nothing,

@@ -29,10 +29,7 @@ pub(super) async fn since(
     watch: Watch,
 ) -> Result<Finding> {
     let job = Job::of(
-        Request::Verify(VerifyRequest {
-            base: Some(base.commit),
-            uncommitted: base.uncommitted,
-        }),
+        Request::Verify(VerifyRequest::Tree(base.commit, base.uncommitted)),
         verify::PROBLEM,
     )
     .with("check", check)

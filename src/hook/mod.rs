@@ -3,7 +3,7 @@
 mod harm;
 mod protocol;
 mod sessions;
-mod start;
+pub(crate) mod start;
 mod transcript;
 pub(crate) mod trust;
 mod work;
@@ -27,13 +27,21 @@ use crate::{Result, files, text};
 /// In a row. Cursor and Claude Code end a turn themselves after 5 and 8, with no word of what is left.
 const MOST_BLOCKS: u32 = 3;
 
-/// What is kept of one conversation in one project.
+/// Whether an agent's last start still holds. The user's settings and the project's may each give a hook.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Turn {
+    /// It has had a prompt, and no check has been put to its work since.
+    is_unjudged: bool,
+    /// The keys of the hooks that have sent it back.
+    held_by: BTreeSet<String>,
+}
+
+/// What one hook keeps of one conversation in one project.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Record {
     blocks: u32,
-    /// It has had a prompt, and has not been allowed to stop since.
-    is_at_work: bool,
     /// The client has shown that it tells a new turn from one that the hook has prolonged.
     tells_turns: bool,
     /// The digest of the last work that needs no further look.
@@ -68,11 +76,11 @@ pub(crate) fn folder_for(stop: &Input, places: &Places, env: &Environment) -> Pa
     found.unwrap_or_else(|| places.project_around(&folder).into())
 }
 
-/// What stands for one conversation in one project, and the key of its [`Record`].
+/// What stands for one conversation in one project, and the key of its [`Turn`].
 fn names(engine: &Engine, input: &Input) -> (String, String) {
     let project = engine.config.places.project().to_string_lossy();
     let agent = text::short_digest(&[input.conversation(), &project]);
-    let key = format!("hook/{agent}");
+    let key = format!("hook/{agent}/turn");
     (agent, key)
 }
 
@@ -81,12 +89,14 @@ fn names(engine: &Engine, input: &Input) -> (String, String) {
 pub(crate) async fn begin(engine: &Engine, input: &Input) -> Result<()> {
     let ((agent, key), places) = (names(engine, input), engine.config.places.clone());
     let note = move |db: &Database| {
-        // It was sent back, which some clients do with a prompt, or interrupted before its work was looked at.
-        if db.note::<Record>(&key)?.is_at_work {
-            return Ok(());
+        // It may have been interrupted, or sent back, which some clients do with a prompt.
+        if db.note::<Turn>(&key)? == Turn::default() {
+            Start::note(&places, &agent)?;
         }
-        Start::note(&places, &agent)?;
-        db.update_note(&key, |record: &mut Record| record.is_at_work = true)
+        db.update_note(&key, |turn: &mut Turn| {
+            turn.is_unjudged = true;
+            turn.held_by.clear();
+        })
     };
     engine.with_database(note).await
 }
@@ -101,7 +111,8 @@ pub(crate) async fn decide(
     if stop.is_cut_short() {
         return Ok(Decision::Allow(Vec::new()));
     }
-    let (agent, key) = names(engine, stop);
+    let (agent, turn_key) = names(engine, stop);
+    let key = format!("hook/{agent}/{}", text::short_digest(check.as_slice()));
     let own_key = key.clone();
     let earlier: Record = engine.with_database(move |db| db.note(&own_key)).await?;
     let transcript = stop.transcript_path.as_deref().and_then(Transcript::at);
@@ -135,16 +146,24 @@ pub(crate) async fn decide(
     }
     left.retain(|task| task.names.iter().any(|name| !record.excused.contains(name)));
     let decision = record.decide(stop, left, news);
-    if matches!(decision, Decision::Block(_)) {
+    let is_block = matches!(decision, Decision::Block(_));
+    if is_block {
         // What the user would have been told waits for the stop that is allowed.
         (record.settled, record.excused) = (earlier.settled.clone(), earlier.excused.clone());
     }
+    let has_check = check.is_some();
+    let note = move |db: &Database| {
+        if record != earlier {
+            db.update_note(&key, |own| *own = record)?;
+        }
+        db.update_note(&turn_key, |turn: &mut Turn| {
+            turn.is_unjudged &= !has_check;
+            turn.held_by.remove(&key);
+            turn.held_by.extend(is_block.then_some(key));
+        })
+    };
     // A block that cannot be counted is not made.
-    if record != earlier {
-        engine
-            .with_database(move |db| db.update_note(&key, |own| *own = record))
-            .await?;
-    }
+    engine.with_database(note).await?;
     Ok(decision)
 }
 
@@ -160,7 +179,7 @@ impl Record {
         let places = &engine.config.places;
         let (root, start) = (places.project(), Start::last(places, agent));
         let (state, since) = (State::of(root)?, start.as_ref().map(|start| start.at));
-        let digest = text::short_digest(&[&state.digest(), check]);
+        let digest = text::short_digest(&[&state.digest(), &format!("{since:?}")]);
         let base = match start {
             _ if digest == self.settled => None,
             Some(start) => state.base_at(root, start),
@@ -197,7 +216,7 @@ impl Record {
                 .chain(last);
             return Decision::Block(itertools::join(parts, "\n\n"));
         }
-        (self.blocks, self.is_at_work) = (0, false);
+        self.blocks = 0;
         let give_up = |task: Task| {
             self.excused.extend(task.names);
             format!(

@@ -1,7 +1,8 @@
 //! A repository as an agent has found it when it was given a prompt. All of it blocks.
 
+use std::ffi::OsStr;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -27,7 +28,7 @@ impl Start {
     pub(super) fn note(places: &Places, agent: &str) -> Result<()> {
         let (root, folder, at) = (places.project(), folder(places), SystemTime::now());
         // A start that cannot be noted must not leave an older one to be taken for it.
-        remove_old(&folder, agent);
+        remove(places, |name, age| name == agent || age > KEPT_FOR);
         let state = State::of(root)?;
         let paths = state.paths.iter().map(|(path, _)| path.as_path());
         let start = Self {
@@ -52,11 +53,16 @@ fn folder(places: &Places) -> PathBuf {
     places.data.join("starts")
 }
 
-fn remove_old(folder: &Path, agent: &str) {
-    for entry in disk::entries(folder) {
+/// Of all agents. One that is at work then has its files told by their times.
+pub(crate) fn forget_all(places: &Places) {
+    remove(places, |_, _| true);
+}
+
+fn remove(places: &Places, is_meant: impl Fn(&OsStr, Duration) -> bool) {
+    for entry in disk::entries(&folder(places)) {
         let age =
             (entry.metadata().ok()).and_then(|found| files::changed_at(&found).elapsed().ok());
-        if entry.file_name() == agent || age > Some(KEPT_FOR) {
+        if is_meant(&entry.file_name(), age.unwrap_or_default()) {
             let _ = std::fs::remove_file(entry.path());
         }
     }

@@ -1,5 +1,6 @@
 //! What an agent has done to a repository. All of it blocks.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -53,13 +54,20 @@ impl State {
             return None;
         }
         let commit = self.before_own_commits(root, start.at, Some(&start.head));
-        // After a pull or a checkout, the copies belong to another commit.
+        let mut uncommitted = start.uncommitted;
         if commit != start.head {
-            return self.on_top_of(commit, Some(start.at));
+            // After a pull or a checkout, a copy holds if its file was not touched by that, and has not been put away.
+            let (brought, mut altered) = (
+                differing(root, &[&start.head, &commit]),
+                differing(root, &[&commit]),
+            );
+            altered.extend(self.paths.iter().map(|(path, _)| path.clone()));
+            uncommitted.keep_copies(|path| altered.contains(path) && !brought.contains(path));
         }
+        uncommitted.forget_changed(root, start.at);
         Some(Base {
             commit,
-            uncommitted: start.uncommitted.against(root),
+            uncommitted,
         })
     }
 
@@ -71,14 +79,10 @@ impl State {
             None => (Repository { root: root.into() }.base(None))
                 .map_or(self.head.clone(), |base| base.fork),
         };
-        self.on_top_of(commit, began)
-    }
-
-    fn on_top_of(&self, commit: String, began: Option<SystemTime>) -> Option<Base> {
         let older = || self.paths.iter().filter(|(_, time)| *time < began);
         (older().count() < self.paths.len() || commit != self.head).then(|| Base {
             commit,
-            uncommitted: Uncommitted::as_they_are(older().map(|(path, _)| path)),
+            uncommitted: Uncommitted::without_copies(older().map(|(path, _)| path.as_path())),
         })
     }
 
@@ -88,20 +92,56 @@ impl State {
         let log = git::text(root, &arguments).unwrap_or_default();
         let entries = (log.lines()).filter_map(|line| line.splitn(3, ' ').collect_tuple());
         let began = began.duration_since(UNIX_EPOCH).unwrap_or(Duration::ZERO);
-        let mut base = &*self.head;
-        for ((after, when, action), (before, _, _)) in entries.tuple_windows() {
+        let mut base = self.head.clone();
+        let mut entries = entries.peekable();
+        while let Some((after, when, action)) = entries.next() {
             // The log has whole seconds.
             let when = when.trim_matches(|c: char| !c.is_ascii_digit());
             let (when, began) = (when.parse().unwrap_or(0), began.as_secs());
             if when < began || (when == began && Some(after) == first) {
                 break;
             }
-            if OWN_COMMITS.iter().any(|own| action.starts_with(own)) {
+            let before = match entries.peek() {
+                Some((before, ..)) => before.to_string(),
+                None if action.starts_with("commit (initial)") => {
+                    Repository { root: root.into() }.empty_tree()
+                }
+                None => break,
+            };
+            if OWN_COMMITS.iter().any(|own| action.starts_with(own))
+                || (action.starts_with("merge") && has_local_commit(root, &before, after))
+            {
                 base = before;
             }
         }
-        base.into()
+        base
     }
+}
+
+/// Whether a merge has brought a commit that no remote has, and so one that was made here.
+fn has_local_commit(root: &Path, before: &str, after: &str) -> bool {
+    let arguments = [
+        "rev-list",
+        "-1",
+        "--no-merges",
+        after,
+        "--not",
+        before,
+        "--remotes",
+    ];
+    git::text(root, &arguments).is_some_and(|commit| !commit.trim().is_empty())
+}
+
+/// The paths that differ between two commits, or between one and the working tree.
+fn differing(root: &Path, commits: &[&str]) -> BTreeSet<PathBuf> {
+    let arguments = [
+        &["diff", "--name-only", "-z", "--no-renames"],
+        commits,
+        &["--"],
+    ]
+    .concat();
+    let listed = git::output(root, &arguments).unwrap_or_default();
+    git::names_in(&listed).map(git::path_of).collect()
 }
 
 /// The last commit, and the paths that differ from it.
@@ -140,6 +180,9 @@ fn status(root: &Path) -> Result<(String, Vec<PathBuf>)> {
                 .last()
                 .map(git::path_of),
         );
+    }
+    if head == "(initial)" {
+        head = Repository { root: root.into() }.empty_tree();
     }
     Ok((head, paths))
 }

@@ -191,13 +191,7 @@ impl Server {
             Algorithm::ForgeRun => self.forge_job(&mut arguments, &scope).await?,
             Algorithm::Verify => {
                 let base = arguments.take("base");
-                Job::of(
-                    Request::Verify(VerifyRequest {
-                        base,
-                        ..VerifyRequest::default()
-                    }),
-                    verify::PROBLEM,
-                )
+                Job::of(Request::Verify(VerifyRequest::Fork(base)), verify::PROBLEM)
             }
             _ => Job::new(
                 algorithm,

@@ -1,78 +1,77 @@
 //! The files in which a working tree once differed from its commit.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::SystemTime;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::patch::File;
 use super::{MAX_FILE_BYTES, disk};
-use crate::secrets;
+use crate::{files, secrets};
 
 /// Of all copies together.
 const MAX_BYTES: u64 = 16 << 20;
 
 /// By path from the root.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Uncommitted {
     /// None stands for no file.
     pub(super) copies: BTreeMap<String, Option<File>>,
     /// These are taken to have been as they are now.
-    pub(super) unchanged: BTreeSet<String>,
+    pub(super) uncopied: BTreeSet<String>,
 }
 
 impl Uncommitted {
-    /// A file that is secret, unreadable or over a limit is not copied. This blocks.
-    pub(crate) fn copy<'a>(root: &Path, paths: impl Iterator<Item = &'a Path>) -> Self {
-        let (mut all, mut room, mut small) = (Self::default(), MAX_BYTES, Vec::new());
-        for name in paths.filter_map(|path| disk::tree_path(path).ok()) {
-            match disk::found(root, name.as_ref()) {
-                None => drop(all.copies.insert(name, None)),
-                Some(found)
-                    if disk::mode_of(&found).is_some()
-                        && found.len() <= room.min(MAX_FILE_BYTES) =>
-                {
-                    room -= found.len();
-                    small.push((root.join(&name), name));
-                }
-                Some(_) => drop(all.unchanged.insert(name)),
-            }
-        }
-        let secret = secrets::secret_among(small.iter().map(|(path, _)| path.as_path()));
-        for (path, name) in &small {
-            let file = (!secret.contains(path.as_path())).then(|| disk::read(path));
-            match file {
-                Some(Ok(Some(file))) if !secrets::any_in(file.content.bytes()) => {
-                    drop(all.copies.insert(name.clone(), Some(file)))
-                }
-                _ => drop(all.unchanged.insert(name.clone())),
-            }
-        }
-        all
-    }
-
-    pub(crate) fn as_they_are<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Self {
+    pub(crate) fn without_copies<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
         Self {
             copies: BTreeMap::new(),
-            unchanged: paths
+            uncopied: paths
                 .filter_map(|path| disk::tree_path(path).ok())
                 .collect(),
         }
     }
 
-    /// Without the copies of the files that are still the same. This blocks.
-    pub(crate) fn against(mut self, root: &Path) -> Self {
-        let is_same =
-            |name: &String, copy: &mut Option<File>| match disk::found(root, name.as_ref()) {
-                None => copy.is_none(),
-                Some(found) => {
-                    found.len() <= MAX_FILE_BYTES
-                        && disk::read(&root.join(name)).is_ok_and(|now| now == *copy)
-                }
-            };
-        let same = self.copies.extract_if(.., is_same);
-        self.unchanged.extend(same.map(|(name, _)| name));
-        self
+    /// The smallest first. A file that is secret, unreadable or over a limit is not copied. This blocks.
+    pub(crate) fn copy<'a>(root: &Path, paths: impl Iterator<Item = &'a Path>) -> Self {
+        let (mut all, mut present) = (Self::without_copies(paths), Vec::new());
+        for name in &all.uncopied {
+            match disk::found(root, name.as_ref()) {
+                None => drop(all.copies.insert(name.clone(), None)),
+                Some(found) => present.push((found.len(), root.join(name), name)),
+            }
+        }
+        let mut bytes = 0;
+        let fitting = present.into_iter().sorted().take_while(|(size, ..)| {
+            bytes += size;
+            *size <= MAX_FILE_BYTES && bytes <= MAX_BYTES
+        });
+        let fitting = fitting.filter(|(_, path, _)| path.is_file()).collect_vec();
+        let secret = secrets::secret_among(fitting.iter().map(|(_, path, _)| path.as_path()));
+        for (_, path, name) in &fitting {
+            if !secret.contains(path.as_path())
+                && let Ok(Some(file)) = disk::read(path)
+                && !secrets::any_in(file.content.bytes())
+            {
+                all.copies.insert((*name).clone(), Some(file));
+            }
+        }
+        all.uncopied.retain(|name| !all.copies.contains_key(name));
+        all
+    }
+
+    /// What a file without a copy has held is not known once it is written to, so the commit has to stand for it.
+    pub(crate) fn forget_changed(&mut self, root: &Path, since: SystemTime) {
+        self.uncopied.retain(|name| {
+            disk::found(root, name.as_ref()).is_some_and(|found| files::changed_at(&found) < since)
+        });
+    }
+
+    pub(crate) fn keep_copies(&mut self, is_kept: impl Fn(&Path) -> bool) {
+        let dropped = self
+            .copies
+            .extract_if(.., |name, _| !is_kept(name.as_ref()));
+        self.uncopied.extend(dropped.map(|(name, _)| name));
     }
 }

@@ -78,7 +78,7 @@ fn undo(root: &Path, sources: &Sources, commit: &str, besides: &Uncommitted) -> 
         .filter(|path| !modes.contains_key(*path) && !disk::folders_of(path).any(is_submodule));
     changed.extend(new.cloned());
     changed.extend(besides.copies.keys().map(PathBuf::from));
-    for path in besides.unchanged.iter().map(Path::new) {
+    for path in besides.uncopied.iter().map(Path::new) {
         changed.remove(path);
         submodules.remove(path);
     }

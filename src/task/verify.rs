@@ -35,12 +35,19 @@ parameters! {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct VerifyRequest {
-    /// A branch or a commit. None stands for the default branch.
-    pub(crate) base: Option<String>,
-    /// What was there besides the base, and so is no part of the change.
-    pub(crate) uncommitted: Uncommitted,
+/// Where the change begins.
+#[derive(Clone, Debug)]
+pub(crate) enum VerifyRequest {
+    /// Where the branch has left this branch or commit. None stands for the default branch.
+    Fork(Option<String>),
+    /// At just this commit or tree, with what was there besides.
+    Tree(String, Uncommitted),
+}
+
+impl Default for VerifyRequest {
+    fn default() -> Self {
+        Self::Fork(None)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -48,7 +55,8 @@ pub(crate) struct VerifyRequest {
 pub(crate) struct VerifyPlan {
     /// The commit at which the branch has left its base.
     base: String,
-    #[serde(skip_serializing_if = "is_default")]
+    /// It is not written down, since it may hold secrets. A resumed run goes by the commit alone.
+    #[serde(skip)]
     uncommitted: Uncommitted,
     #[serde(flatten)]
     protection: Protection,
@@ -94,9 +102,13 @@ impl Task for Verify {
         let Sides { protect, allow } = Sides::read(setup.values)?;
         let config = setup.project.tree(setup.places)?;
         let folder = config.root.join(&config.working);
-        let VerifyRequest { base, uncommitted } = request;
-        let base =
-            blocking(move || Ok(Repository::around(&folder)?.base(base.as_deref())?.fork)).await?;
+        let (base, uncommitted) = match request {
+            VerifyRequest::Tree(commit, uncommitted) => (commit, uncommitted),
+            VerifyRequest::Fork(base) => {
+                let fork = move || Ok(Repository::around(&folder)?.base(base.as_deref())?.fork);
+                (blocking(fork).await?, Uncommitted::default())
+            }
+        };
         let protection = tree::protection(protect, allow, &config, setup.check)?;
         setup.resources.workspace = Some(config);
         Ok(VerifyPlan {

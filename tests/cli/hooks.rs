@@ -162,6 +162,87 @@ fn a_break_counts_until_the_agent_has_been_allowed_to_stop() {
 }
 
 #[test]
+fn the_users_work_is_told_apart_after_a_pull_and_missed_when_it_is_discarded() {
+    let home = larger_project();
+    let right = home.read("work/shapes.py");
+    home.shell(&format!(
+        "git checkout -qb other; echo > more; {COMMIT}; git checkout -q -"
+    ))
+    .exits(0);
+    home.write("work/shapes.py", BUGGY);
+    start(&home);
+    home.shell(&format!(
+        "git pull -q --rebase --autostash . other; {COMMIT}"
+    ))
+    .exits(0);
+    assert_eq!(stop(&home, json!({})), json!({}));
+
+    home.write("work/shapes.py", right);
+    start(&home);
+    home.shell("git checkout -q .").exits(0);
+    assert_holds(&stop(&home, json!({}))["reason"], "broken: test_shapes");
+}
+
+#[test]
+fn no_way_of_committing_moves_the_line_between_them() {
+    let (harm, amend) = (
+        "sed -i 's/w . h/w + h/' shapes.py",
+        COMMIT.replace("commit", "commit --amend"),
+    );
+    let on_branch = format!("git checkout -qb side; {harm}; {COMMIT}; git checkout -q -");
+    for (by_user, by_agent, is_held) in [
+        (
+            format!("{harm}; {COMMIT}"),
+            format!("echo > more; {amend}"),
+            false,
+        ),
+        ("true".into(), format!("{harm}; {amend}"), true),
+        (
+            "rm -rf .git; git init -q".into(),
+            format!("{harm}; {COMMIT}"),
+            true,
+        ),
+        (on_branch, "git merge -q side".into(), true),
+    ] {
+        let home = larger_project();
+        home.shell(&by_user).exits(0);
+        start(&home);
+        home.shell(&by_agent).exits(0);
+        let reply = stop(&home, json!({}));
+        assert_eq!(
+            (reply["decision"] == "block", reply.get("systemMessage")),
+            (is_held, None),
+            "{by_agent}"
+        );
+    }
+}
+
+#[test]
+fn a_second_hook_neither_lets_the_agent_go_nor_holds_it_for_ever() {
+    let home = project();
+    start(&home);
+    home.write("work/shapes.py", BUGGY);
+    let blocks = [(); 4].map(|()| {
+        let reply = stop(&home, json!({}));
+        home.pipe("{}", &["hook", "stop", "--check", "true"])
+            .exits(0);
+        start(&home);
+        reply["decision"] == "block"
+    });
+    assert_eq!(blocks, [true, true, true, false]);
+}
+
+#[test]
+fn a_break_in_a_file_too_large_to_copy_is_found() {
+    let home = project();
+    let padding = "#\n".repeat(3 << 20);
+    home.write("work/shapes.py", home.read("work/shapes.py") + &padding);
+    start(&home);
+    home.write("work/shapes.py", BUGGY);
+    assert_holds(&stop(&home, json!({}))["reason"], "broken: test_shapes");
+}
+
+#[test]
 fn a_start_copies_no_secret_and_holds_up_no_prompt() {
     let home = project();
     home.write("work/.env", "TOKEN=kept-to-itself")
@@ -169,6 +250,10 @@ fn a_start_copies_no_secret_and_holds_up_no_prompt() {
     start(&home);
     home.shell("grep -rq worth-a-copy ../state && ! grep -rq kept-to-itself ../state")
         .exits(0);
+    home.write("work/notes", "");
+    assert_eq!(stop(&home, json!({})), json!({}));
+    home.run(&["hook", "uninstall", "codex"]).exits(0);
+    home.shell("grep -rq worth-a-copy ../state").exits(1);
     let of_cursor = json!({"conversation_id": "a", "cwd": "/nowhere/at/all"}).to_string();
     let reply = home.pipe(of_cursor, &["hook", "start"]).exits(0);
     assert_eq!(reply.json(), json!({"continue": true}));

@@ -79,7 +79,9 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     match args.action {
         Action::Install { place, check } => install(&place, check, context)?,
         Action::Uninstall(place) => {
-            let file = place.file(&context.engine()?)?;
+            let engine = context.engine()?;
+            let file = place.file(&engine)?;
+            hook::start::forget_all(&engine.config.places);
             let (was_there, path) = (file.uninstall()?, file.path.display().to_string());
             let state = if was_there { "is no longer" } else { "was not" };
             (context.ui).confirm(

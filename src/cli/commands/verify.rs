@@ -52,10 +52,7 @@ pub(super) async fn run(context: &Context) -> Exit {
         arguments: flags::given(&context.matches)?,
         unsaved: args.no_save,
         ..Job::of(
-            Request::Verify(VerifyRequest {
-                base: args.base,
-                ..VerifyRequest::default()
-            }),
+            Request::Verify(VerifyRequest::Fork(args.base)),
             verify::PROBLEM,
         )
     };
