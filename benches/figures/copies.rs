@@ -36,6 +36,7 @@ pub(crate) fn hook() {
     home.run(&["hook", "install", "codex", "--check", "false"])
         .exits(0);
     home.write("transcript", "{}\n".repeat(3 << 20));
+    let mut starts = Vec::new();
     heading(&[
         "With nothing changed",
         "The hook",
@@ -43,6 +44,7 @@ pub(crate) fn hook() {
         "Beyond it",
     ]);
     for (name, input) in [
+        ("after a start", r#"{"session_id": "begun"}"#),
         (
             "with a transcript",
             r#"{"transcript_path": "../transcript"}"#,
@@ -50,6 +52,9 @@ pub(crate) fn hook() {
         ("with none", "{}"),
     ] {
         let round = |_| {
+            if input.contains("begun") {
+                starts.push(millis(|| home.pipe(input, &["hook", "start"]).prints("{}")));
+            }
             let hook = millis(|| {
                 home.pipe(input, &["hook", "stop", "--check", "false"])
                     .prints("{}")
@@ -66,6 +71,7 @@ pub(crate) fn hook() {
             hook - status
         );
     }
+    println!("\nA start takes {:.0} ms.", median(starts));
 }
 
 pub(crate) fn run() {

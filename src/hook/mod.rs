@@ -1,5 +1,6 @@
 //! Whether an agent may stop: not while a session of its own has a step left, or its work has harmed a test.
 
+mod commits;
 mod harm;
 mod protocol;
 mod sessions;

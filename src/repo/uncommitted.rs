@@ -19,23 +19,20 @@ const MAX_BYTES: u64 = 16 << 20;
 pub(crate) struct Uncommitted {
     /// None stands for no file.
     pub(super) copies: BTreeMap<String, Option<File>>,
-    /// These are taken to have been as they are now.
+    /// These are taken to have been as they are now, whatever copy there is.
     pub(super) uncopied: BTreeSet<String>,
 }
 
 impl Uncommitted {
-    pub(crate) fn without_copies<'a>(paths: impl Iterator<Item = &'a Path>) -> Self {
-        Self {
-            copies: BTreeMap::new(),
-            uncopied: paths
-                .filter_map(|path| disk::tree_path(path).ok())
-                .collect(),
-        }
+    pub(crate) fn add_uncopied<'a>(&mut self, paths: impl Iterator<Item = &'a Path>) {
+        let names = paths.filter_map(|path| disk::tree_path(path).ok());
+        self.uncopied.extend(names);
     }
 
     /// The smallest first. A file that is secret, unreadable or over a limit is not copied. This blocks.
     pub(crate) fn copy<'a>(root: &Path, paths: impl Iterator<Item = &'a Path>) -> Self {
-        let (mut all, mut present) = (Self::without_copies(paths), Vec::new());
+        let (mut all, mut present) = (Self::default(), Vec::new());
+        all.add_uncopied(paths);
         for name in &all.uncopied {
             match disk::found(root, name.as_ref()) {
                 None => drop(all.copies.insert(name.clone(), None)),

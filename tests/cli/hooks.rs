@@ -190,6 +190,7 @@ fn no_way_of_committing_moves_the_line_between_them() {
         COMMIT.replace("commit", "commit --amend"),
     );
     let on_branch = format!("git checkout -qb side; {harm}; {COMMIT}; git checkout -q -");
+    let pull = "git -c user.name=test -c user.email=test@example.com pull -q --rebase . side";
     for (by_user, by_agent, is_held) in [
         (
             format!("{harm}; {COMMIT}"),
@@ -200,6 +201,16 @@ fn no_way_of_committing_moves_the_line_between_them() {
         (
             "rm -rf .git; git init -q".into(),
             format!("{harm}; {COMMIT}"),
+            true,
+        ),
+        (
+            on_branch.clone(),
+            format!("echo > more; {COMMIT}; {pull}"),
+            false,
+        ),
+        (
+            "git branch side".into(),
+            format!("{harm}; {COMMIT}; {pull}"),
             true,
         ),
         (on_branch, "git merge -q side".into(), true),
