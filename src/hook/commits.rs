@@ -9,9 +9,6 @@ use itertools::Itertools;
 use crate::diff::Repository;
 use crate::git;
 
-/// How the reflog names what makes a commit here, as against what brings one in.
-const OWN: [&str; 4] = ["commit", "revert", "cherry-pick", "am"];
-
 pub(super) struct Commits {
     /// Where `HEAD` stood before the first of them, or where it stands if there is none.
     pub(super) base: String,
@@ -61,27 +58,26 @@ fn own_moves(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<[String
             }
             None => break,
         };
-        if OWN.iter().any(|own| action.starts_with(own))
-            || (action.starts_with("merge") && has_local_commit(root, &before, after))
-        {
+        let is_own = match action.split([' ', ':']).next() {
+            Some("commit" | "revert" | "cherry-pick" | "am") => true,
+            // It has brought a commit that no remote has, and so one that was made here.
+            Some("merge") => {
+                has_commit(root, &["--no-merges", after, "--not", &before, "--remotes"])
+            }
+            // It has only taken commits away. A stash resets too, to where it is.
+            Some("reset") => before != after && !has_commit(root, &[after, "--not", &before]),
+            _ => false,
+        };
+        if is_own {
             moves.push([before, after.into()]);
         }
     }
     moves
 }
 
-/// Whether a merge has brought a commit that no remote has, and so one that was made here.
-fn has_local_commit(root: &Path, before: &str, after: &str) -> bool {
-    let arguments = [
-        "rev-list",
-        "-1",
-        "--no-merges",
-        after,
-        "--not",
-        before,
-        "--remotes",
-    ];
-    git::text(root, &arguments).is_some_and(|commit| !commit.trim().is_empty())
+fn has_commit(root: &Path, range: &[&str]) -> bool {
+    let first = git::text(root, &[&["rev-list", "-1"], range].concat());
+    first.is_some_and(|commit| !commit.trim().is_empty())
 }
 
 /// The paths that differ between two commits, or between one and the working tree.

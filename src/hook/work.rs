@@ -52,13 +52,10 @@ impl State {
         let commits = Commits::since(root, &self.head, start.at, Some(&start.head));
         let (base, mut uncommitted) = (&commits.base, start.uncommitted);
         if *base != start.head {
-            // After a pull or a checkout, a copy holds if its file was not touched by that, and has not been put away.
-            let (moved, mut altered) = (
-                differing(root, &[&start.head, base]),
-                differing(root, &[base]),
-            );
+            // After a pull or a checkout, a copy holds unless the user's change has been put away.
+            let mut altered = differing(root, &[base]);
             altered.extend(self.paths.iter().map(|(path, _)| path.clone()));
-            uncommitted.keep_copies(|path| altered.contains(path) && !moved.contains(path));
+            uncommitted.keep_copies(|path| altered.contains(path));
         }
         uncommitted.forget_changed(root, start.at);
         Some(self.base(commits, uncommitted))

@@ -213,6 +213,16 @@ fn no_way_of_committing_moves_the_line_between_them() {
             format!("{harm}; {COMMIT}; {pull}"),
             true,
         ),
+        (
+            format!("{harm}; {COMMIT}"),
+            "git reset -q --soft HEAD~; echo > more".into(),
+            false,
+        ),
+        (
+            format!("{harm}; {COMMIT}; git checkout -q HEAD~ .; {COMMIT}"),
+            "git reset -q --hard HEAD~".into(),
+            true,
+        ),
         (on_branch, "git merge -q side".into(), true),
     ] {
         let home = larger_project();
