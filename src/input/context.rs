@@ -72,7 +72,7 @@ impl ContextFiles {
         names: &[String],
         needs_all: bool,
     ) -> Result<()> {
-        const HINT: &str = "send what may be shared as `context`";
+        const HINT: &str = "name a picture or a PDF by its own path, and send other text that may be shared as `context`";
         for name in names {
             let found = project.gather(name)?;
             let is_named = |file: &PathBuf| file.ends_with(name.trim().trim_start_matches("./"));

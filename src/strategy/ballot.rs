@@ -283,8 +283,13 @@ impl Count {
 
 impl ToCards for Ballot {
     fn cards(&self, final_answer: Option<&str>) -> Cards {
-        let line =
-            |count: &Count| format!("{} × {}", count.votes, text::one_line(&count.answer, 200));
+        let line = |count: &Count| {
+            format!(
+                "{}: {}",
+                text::counted(count.votes, "vote"),
+                text::one_line(&count.answer, 200)
+            )
+        };
         let counts: Vec<String> = self.tally.iter().map(line).collect();
         let mut cards = vec![Card::new("tally", "tally", counts.join("\n"))];
         for sample in &self.samples {

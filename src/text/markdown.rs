@@ -81,9 +81,12 @@ pub(crate) fn events(source: &str) -> Vec<(Event<'_>, Range<usize>)> {
     events
 }
 
-/// A text of one line, such as `> 5`, `- 3` or `1984.`, is an answer, and no quotation or list.
+/// A text of one line, such as `> 5`, `- 3` or `# 1`, is an answer, and no quotation, list or title.
 pub(crate) fn is_literal(source: &str) -> bool {
-    let begins = |event| matches!(event, Event::Start(Tag::Paragraph | Tag::Heading { .. }));
+    let begins = |event| {
+        matches!(event, Event::Start(Tag::Paragraph | Tag::Heading { .. }))
+            && !source.starts_with("# ")
+    };
     !source.trim().contains('\n') && parser(source).next().is_some_and(|first| !begins(first))
 }
 

@@ -167,6 +167,15 @@ pub(super) fn prose(text: &str, margin: &str) -> String {
     flowed(text, margin, &Term::stderr())
 }
 
+/// Prose for stderr that may have commands in backticks.
+fn advice(text: &str) -> String {
+    let text = text::printable(text);
+    match width_of(&Term::stderr()) {
+        Some(width) => wrap::wrap_around_commands(&text, width).join("\n"),
+        None => text.into(),
+    }
+}
+
 /// A draft for stderr, with `margin` before each line.
 pub(super) fn quoted_markdown(text: &str, margin: &str) -> String {
     let width = width_of(&Term::stderr())
@@ -285,11 +294,7 @@ impl Ui {
 
     pub(super) fn error(self, error: &Error) {
         write_err(&labelled_prose("error:", aside().red(), &error.message));
-        let hint = format!("hint: {}", text::printable(&error.hint));
-        let hint = match width_of(&Term::stderr()) {
-            Some(width) => wrap::wrap_around_commands(&hint, width).join("\n"),
-            None => hint,
-        };
+        let hint = advice(&format!("hint: {}", error.hint));
         let label = aside().cyan().bold().apply_to("hint:");
         write_err(&hint.replacen("hint:", &label.to_string(), 1));
     }

@@ -269,7 +269,7 @@ impl Live {
     }
 
     fn note(&self, note: &str) {
-        self.say(&aside().dim().apply_to(text::printable(note)).to_string());
+        self.say(&aside().dim().apply_to(super::advice(note)).to_string());
     }
 
     fn clear(&self) {
