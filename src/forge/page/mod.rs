@@ -1,7 +1,10 @@
 //! The lists, headings and paragraphs of a Markdown page.
 
+mod asides;
 mod names;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

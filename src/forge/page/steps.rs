@@ -4,96 +4,17 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::names::{self, Fit, counts_on, ordinal};
+use super::names::{self, counts_on, ordinal};
 use super::{Heading, Item, List, Page, Step, quoted};
 
-const WAY_OUT: &str = "write the steps as one numbered list under a heading `## Steps`, or name their heading: rtk sop save NAME -f FILE --under HEADING";
+pub(super) const WAY_OUT: &str = "write the steps as one numbered list under a heading `## Steps`, or name their heading: rtk sop save NAME -f FILE --under HEADING";
 
 impl Page<'_> {
     pub(in crate::forge) fn may_hold_steps(&self) -> bool {
         !self.items.is_empty() || !self.numbered_sections(&(0..self.body.len())).is_empty()
     }
 
-    /// Those under the heading that the user has named, if any. The error says why they cannot be told.
-    pub(in crate::forge) fn steps(&self, under: Option<&str>) -> Result<Vec<Step>, String> {
-        let chosen = under.map(|words| self.heading_with(words)).transpose()?;
-        let [sure, possible] = [Fit::Whole, Fit::Part].map(|fit| self.asides(chosen, fit));
-        let steps = self.steps_beside(&sure, chosen)?;
-        let holds_step = |own: &&Range<usize>| {
-            let first = steps.partition_point(|step| step.range.start < own.start);
-            steps
-                .get(first)
-                .is_some_and(|step| own.contains(&step.range.start))
-        };
-        let Some(doubtful) = possible.iter().find(holds_step) else {
-            return Ok(steps);
-        };
-        Err(format!(
-            "{} may head steps or a note; begin it with a step's number or another word, or name it just \
-             `Rules`, `Rollback` or `If it fails`",
-            self.quoted(doubtful.start)
-        ))
-    }
-
-    fn steps_beside(
-        &self,
-        aside: &[Range<usize>],
-        chosen: Option<&Heading>,
-    ) -> Result<Vec<Step>, String> {
-        let goes_on = |section: &&Range<usize>| {
-            self.lists_in(section)
-                .iter()
-                .find_map(|list| list.first_number)
-                > Some(1)
-        };
-        if let Some(section) = aside.iter().find(goes_on) {
-            return Err(format!(
-                "the numbers go on under {}, which heads no steps; begin again at 1 there to make it a note, or take that line away",
-                self.quoted(section.start)
-            ));
-        }
-        let page = Page::without(self.body, aside);
-        let mut steps = match chosen {
-            Some(heading) => page.steps_under(heading, true),
-            None => page.evident_steps(),
-        }?;
-        for step in &mut steps {
-            let next = aside.partition_point(|section| section.start < step.tail.start);
-            step.tail.end = aside
-                .get(next)
-                .map_or(step.tail.end, |next| next.start.min(step.tail.end));
-        }
-        Ok(steps)
-    }
-
-    /// The sections, and the lists after a label, that hold rules or remedies. They are in order, and none is in another.
-    fn asides(&self, chosen: Option<&Heading>, fit: Fit) -> Vec<Range<usize>> {
-        let title = self.title().map_or("", |title| &title.words);
-        let holds_steps = |own: &Heading| {
-            chosen.is_some_and(|chosen| own.section.contains(&chosen.section.start))
-        };
-        let sections = (self.sections().iter())
-            .filter(|own| names::heads_aside(&own.words, title, fit) && !holds_steps(own));
-        // A list between two steps is about the one before it.
-        let last_sequel = self.lists.iter().rfind(|list| list.first_number > Some(1));
-        let labelled = |label: &Range<usize>| {
-            let list = self.lists_in(&(label.end..self.body.len())).first()?;
-            let is_next = self.body[label.end..list.start].trim_start().is_empty();
-            let is_late = last_sequel.is_none_or(|sequel| sequel.start < label.start);
-            let goes_on = list.first_number > Some(1);
-            (is_next
-                && (is_late || (goes_on && fit == Fit::Whole))
-                && names::labels_aside(&self.body[label.clone()], title, fit))
-            .then_some(label.start..list.end)
-        };
-        let all = (sections.map(|own| own.section.clone()))
-            .chain(self.paragraphs.iter().filter_map(labelled));
-        let mut aside = Vec::from_iter(all.sorted_by_key(|range| range.start));
-        aside.dedup_by(|inner, outer| inner.start < outer.end);
-        aside
-    }
-
-    fn heading_with(&self, words: &str) -> Result<&Heading, String> {
+    pub(super) fn heading_with(&self, words: &str) -> Result<&Heading, String> {
         let wanted = words.trim_matches(['#', ' ']).to_lowercase();
         let level = words.len() - words.trim_start_matches('#').len();
         let all = self
@@ -116,7 +37,7 @@ impl Page<'_> {
         }
     }
 
-    fn evident_steps(&self) -> Result<Vec<Step>, String> {
+    pub(super) fn evident_steps(&self) -> Result<Vec<Step>, String> {
         let Some(named) = self.steps_heading() else {
             return self.steps_in(&(0..self.body.len()), false);
         };
@@ -144,7 +65,11 @@ impl Page<'_> {
 
     /// Where no list is the steps, the parts of their section are, unless those have numbers that do not add up.
     /// Parts that number steps of their own may be alternatives, so only the user can choose those.
-    fn steps_under(&self, heading: &Heading, is_chosen: bool) -> Result<Vec<Step>, String> {
+    pub(super) fn steps_under(
+        &self,
+        heading: &Heading,
+        is_chosen: bool,
+    ) -> Result<Vec<Step>, String> {
         let scope = &heading.section;
         self.steps_in(scope, true).or_else(|doubt| {
             let parts = self
@@ -428,7 +353,7 @@ impl Page<'_> {
         format!("the steps could begin at {one} or at {other}; {WAY_OUT}")
     }
 
-    fn quoted(&self, start: usize) -> String {
+    pub(super) fn quoted(&self, start: usize) -> String {
         quoted(self.body[start..].lines().next().unwrap_or_default())
     }
 }
@@ -459,155 +384,4 @@ fn resembles_list(text: &str) -> bool {
         .iter()
         .any(|mark| text.contains(mark))
         || pairs.any(|(one, next)| counts_on(one, next))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The letters that are written as `<a>` in each step.
-    fn steps(page: &str) -> Result<String, String> {
-        let marks = |step: &Step| {
-            String::from_iter(
-                page[step.range.clone()]
-                    .split('<')
-                    .skip(1)
-                    .map(|rest| &rest[..1]),
-            )
-        };
-        Ok(Vec::from_iter(Page::of(page).steps(None)?.iter().map(marks)).join(" "))
-    }
-
-    #[test]
-    fn the_steps_are_found_where_the_page_leaves_no_doubt() {
-        for (page, expected) in [
-            (
-                "# T\n## Step 1: <a\nx <b\n## Step 2: <c\n- <d\n## Never\n- <n",
-                "ab cd",
-            ),
-            (
-                "## Needed\n- <n\n## Steps\n### 1. <a\n### 2. <b\n## Never\n- <n",
-                "a b",
-            ),
-            ("## 第1步 <a\n## 第2步 <b\n## 注意\n- <n", "a b"),
-            (
-                "## 1. Scope\nx\n## 2. Procedure\n1. <a\n2. <b\n## 3. Sources\n1. <n",
-                "a b",
-            ),
-            (
-                "## Needed\n- [ ] <n\n## Steps\n- <a\n- <b\n## Never\n1. <n",
-                "a b",
-            ),
-            (
-                "## Steps\n### Build\n- [ ] <a\n### Ship\n- [ ] <b\n## Rollback\n- [ ] <n",
-                "a b",
-            ),
-            (
-                "## 1. Build\n- [ ] <a\n- [ ] <b\n## 2. Ship\n- [ ] <c",
-                "a b c",
-            ),
-            ("# T\nx\n## Build\n1. <a\n## Ship\n2. <b", "a b"),
-            ("# T\nx\n1. <a\n```\nx\n```\n1. <b", "a b"),
-            ("# Checklist\nx\n## How\n1. <a\n2. <b", "a b"),
-            ("# T\n- <a\n- <b", "a b"),
-            (
-                "## Steps\n1. <a\n\n**If it fails**\n1. <n\n\nRules:\n- <n",
-                "a",
-            ),
-            (
-                "## Phase 1 <a\n1. <b\n## Phase 2 <c\n## Tables\n1. <n",
-                "ab c",
-            ),
-            (
-                "## 1. <a\n### If it fails\n- <b\n## 2. <c\n## Rules\n1. <n",
-                "ab c",
-            ),
-            ("# T\n## Deploy\n1. <a\n## Rollback\n### Steps\n1. <n", "a"),
-            ("1. <a\n2. <b\n## If it fails\n1. <n", "a b"),
-            (
-                "## Core workflow\nx\n### <a\n- <b\n### <c\n- <d\n## Tips\n- <n",
-                "ab cd",
-            ),
-            ("# T\nx\n## Steps\n- <a\n- <b", "a b"),
-            (
-                "# T\n## Steps\n### Build\nx <a\n### Ship\nx <b\n### Tips & notes\nx <n\n### Rollback (if needed)\nx <n",
-                "a b",
-            ),
-            ("# Rollback\n## 1. Stop <a\n## 2. Rollback\n<b", "a b"),
-        ] {
-            assert_eq!(steps(page).as_deref(), Ok(expected), "{page}");
-        }
-    }
-
-    #[test]
-    fn a_heading_that_may_be_a_step_or_a_note_is_named() {
-        for (before, heading, after) in [
-            ("## 1. Build\n", "## 2. Rollback plan", ""),
-            (
-                "## Step 1: Build\n",
-                "## Step 2: Rollback (only if it fails)",
-                "",
-            ),
-            ("# T\n## Steps\n", "### Always back up", "\nx\n### Ship\nx"),
-            ("# T\n## Steps\n### Build\n", "### If approved, ship", ""),
-            ("# T\n## Steps\n### Build\n", "### Emergency rollback", ""),
-            ("## Step 1\n## Step 2\n", "## Final step: Ship", ""),
-            ("## Procedure\n", "Never do these:", "\n1. n"),
-            ("# T\n", "## Never do this", "\n1. n"),
-        ] {
-            let cause = steps(&format!("{before}{heading}{after}")).unwrap_err();
-            assert!(cause.starts_with(&quoted(heading)), "{cause}");
-        }
-    }
-
-    #[test]
-    fn no_list_is_taken_that_may_be_the_wrong_one() {
-        for page in [
-            "# T\n## Stop the writers\nx\n## Load the dump\nx\n## Never\n- n",
-            "# T\n## Stop the writers\nx\n## Never\n1. n",
-            "# Checklist\nYou need:\n- n\n## Stop the writers\nx",
-            "## Step 1\nx\n## Step 3\nx",
-            "**Step 1:** x\n\n**Step 2:** x\n\nNever:\n- n",
-            "| 1 | x |\n| 2 | x |\n\n- n",
-            "# T\n## How\n- a\n## Pitfalls\n### 1. n\n### 2. n",
-            "Stop the writers.\n\nYou need:\n\n- n\n\nThen load the dump.",
-            "Stop the writers.\n\nDone when:\n- [ ] n",
-            "You need:\n1. n\n\nStop the writers.",
-            "```\nstop\n```\nNever:\n- n",
-            "## Steps\nYou need:\n- n\n\nStop the writers.",
-            "Stop the writers.\n\nLoad the dump.\n## Pitfall 1\nx\n## Pitfall 2\nx",
-            "## Steps\n\n- Owner: n\n\n**Step 1: Stop.** x\n\n**Step 2: Start.** x",
-            "## Procedure\n\nNever do these:\n\n- n",
-            "## Procedure\n### Never\n- n",
-            "## Always do this first\n1. a\n## Deploy\n1. b",
-            "# T\n\nYou will need:\n\n- n",
-            "# T\nStop the writers.\n## Needed\n- n",
-            "## Steps\n- n\n```\nstop\n```",
-            "-[ ] a\n- [ ] b",
-            "1.a\n\n2. b",
-            "You need:\n1. n\n\nIf you have that:\n1. a",
-            "## Do\n- a\n## Never\n- n",
-            "Do:\n- a\n\nSources:\n1. n",
-            "1. a\n2. b\n## Undoing it\n1. n",
-            "## Needed\n- [ ] n\n## Work\n1. a",
-            "## Deployment steps\n1. a\n## Checklist\n- [ ] n",
-            "## Deployment steps\n1. a\n## Procedure\n1. n",
-            "## Steps\n1. a\n2. b\n## Steps (continued)\n3. c",
-            "## Steps\n- a\n## Steps (continued)\n- b",
-            "## Steps\n1. a\n## Afterwards\n2. b",
-            "## Steps\n1. a\n## Later steps\n1. b",
-            "## Steps\nx\n## Never\n- n",
-            "## Prerequisites\n- [ ] n\n## How to deploy\n- a",
-            "# T\n## Stop the writers\nx\n## Done when\n- [ ] n",
-            "# T\n## Deploy\nx\n### Done when\n- [ ] n",
-            "# T\nYou need:\n1. n\n## Stop the writers\nx",
-            "1. a\n\n---\n\n1. n",
-            "# Rollback\n## Signs\n1. n\n## Rollback steps\n1. a",
-            "## Procedure\n### Option A\n1. a\n### Option B\n1. n",
-            "## How\n- a\n## Pitfall 1\nx\n## Pitfall 2\nx",
-        ] {
-            let cause = steps(page).unwrap_err();
-            assert!(cause.ends_with(WAY_OUT), "{page}: {cause}");
-        }
-    }
 }

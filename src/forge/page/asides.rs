@@ -1,0 +1,89 @@
+//! Which parts of a page are rules or remedies, and so are set aside before its steps are sought.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use super::names::{self, Fit};
+use super::{Heading, Page, Step};
+
+impl Page<'_> {
+    /// Those under the heading that the user has named, if any. The error says why they cannot be told.
+    pub(in crate::forge) fn steps(&self, under: Option<&str>) -> Result<Vec<Step>, String> {
+        let chosen = under.map(|words| self.heading_with(words)).transpose()?;
+        let [sure, possible] = [Fit::Whole, Fit::Part].map(|fit| self.asides(chosen, fit));
+        let steps = self.steps_beside(&sure, chosen)?;
+        let holds_step = |own: &&Range<usize>| {
+            let first = steps.partition_point(|step| step.range.start < own.start);
+            steps
+                .get(first)
+                .is_some_and(|step| own.contains(&step.range.start))
+        };
+        let Some(doubtful) = possible.iter().find(holds_step) else {
+            return Ok(steps);
+        };
+        Err(format!(
+            "{} may head steps or a note; begin it with a step's number or another word, or name it just \
+             `Rules`, `Rollback` or `If it fails`",
+            self.quoted(doubtful.start)
+        ))
+    }
+
+    fn steps_beside(
+        &self,
+        aside: &[Range<usize>],
+        chosen: Option<&Heading>,
+    ) -> Result<Vec<Step>, String> {
+        let goes_on = |section: &&Range<usize>| {
+            self.lists_in(section)
+                .iter()
+                .find_map(|list| list.first_number)
+                > Some(1)
+        };
+        if let Some(section) = aside.iter().find(goes_on) {
+            return Err(format!(
+                "the numbers go on under {}, which heads no steps; begin again at 1 there to make it a note, or take that line away",
+                self.quoted(section.start)
+            ));
+        }
+        let page = Page::without(self.body, aside);
+        let mut steps = match chosen {
+            Some(heading) => page.steps_under(heading, true),
+            None => page.evident_steps(),
+        }?;
+        for step in &mut steps {
+            let next = aside.partition_point(|section| section.start < step.tail.start);
+            step.tail.end = aside
+                .get(next)
+                .map_or(step.tail.end, |next| next.start.min(step.tail.end));
+        }
+        Ok(steps)
+    }
+
+    /// The sections, and the lists after a label, that hold rules or remedies. They are in order, and none is in another.
+    fn asides(&self, chosen: Option<&Heading>, fit: Fit) -> Vec<Range<usize>> {
+        let title = self.title().map_or("", |title| &title.words);
+        let holds_steps = |own: &Heading| {
+            chosen.is_some_and(|chosen| own.section.contains(&chosen.section.start))
+        };
+        let sections = (self.sections().iter())
+            .filter(|own| names::heads_aside(&own.words, title, fit) && !holds_steps(own));
+        // A list between two steps is about the one before it.
+        let last_sequel = self.lists.iter().rfind(|list| list.first_number > Some(1));
+        let labelled = |label: &Range<usize>| {
+            let list = self.lists_in(&(label.end..self.body.len())).first()?;
+            let is_next = self.body[label.end..list.start].trim_start().is_empty();
+            let is_late = last_sequel.is_none_or(|sequel| sequel.start < label.start);
+            let goes_on = list.first_number > Some(1);
+            (is_next
+                && (is_late || (goes_on && fit == Fit::Whole))
+                && names::labels_aside(&self.body[label.clone()], title, fit))
+            .then_some(label.start..list.end)
+        };
+        let all = (sections.map(|own| own.section.clone()))
+            .chain(self.paragraphs.iter().filter_map(labelled));
+        let mut aside = Vec::from_iter(all.sorted_by_key(|range| range.start));
+        aside.dedup_by(|inner, outer| inner.start < outer.end);
+        aside
+    }
+}
