@@ -239,6 +239,33 @@ fn no_way_of_committing_moves_the_line_between_them() {
 }
 
 #[test]
+fn the_users_break_stays_theirs_when_a_pull_touches_its_file() {
+    let home = larger_project();
+    home.shell(&format!(
+        "git checkout -qb other; printf '\\n\\n# More\\n' >> shapes.py; {COMMIT}; git checkout -q -"
+    ))
+    .exits(0);
+    home.write("work/shapes.py", BUGGY);
+    start(&home);
+    home.shell("git -c user.name=test -c user.email=test@example.com pull -q --rebase --autostash . other; grep -q More shapes.py")
+        .exits(0);
+    assert_eq!(stop(&home, json!({})), json!({}));
+}
+
+#[test]
+fn a_failing_test_may_be_moved_but_not_dropped() {
+    let home = larger_project();
+    home.write("work/shapes.py", BUGGY);
+    home.shell(&format!("cp test_shapes.py test_twin.py; {COMMIT}"))
+        .exits(0);
+    start(&home);
+    home.shell("git mv test_shapes.py test_moved.py").exits(0);
+    assert_eq!(stop(&home, json!({}))["decision"], Value::Null);
+    home.shell("git rm -q test_twin.py").exits(0);
+    assert_holds(&stop(&home, json!({}))["reason"], "weakened: test_twin");
+}
+
+#[test]
 fn a_second_hook_neither_lets_the_agent_go_nor_holds_it_for_ever() {
     let home = project();
     start(&home);

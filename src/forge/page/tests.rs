@@ -1,4 +1,3 @@
-
 use super::steps::WAY_OUT;
 use super::{Page, Step, quoted};
 
