@@ -1,5 +1,7 @@
 //! What a heading says of its section. One that is only like a known name gets the page refused, if it stands over a step.
 
+use crate::pattern::{Pattern, pattern};
+
 /// A heading of just this name says where the steps are.
 #[rustfmt::skip]
 pub(super) const STEPS: [&str; 8] = ["steps", "procedure", "schritte", "étapes", "pasos", "шаги", "步骤", "手順"];
@@ -19,9 +21,12 @@ const RULES: &str = "rules,ground rules,never,always,do not,don't,warning,warnin
 const REMEDIES: &str = "rollback,roll back,rolling back,backout,undo,revert,recovery,troubleshooting,known issues,escalation,on failure";
 /// They may follow one of those names, as may another name.
 const FILLERS: &str = "and,plan,procedure,steps";
-/// A heading that begins so does not hold every time. It is surely no step if it has one of the `TROUBLES`.
+/// A heading that begins so does not hold every time.
 const CONDITIONS: &str = "if,in case,when";
-const TROUBLES: [&str; 4] = ["fail", "wrong", "error", "break"];
+/// All of a heading such as `If it fails` or `When the deploy goes wrong`. With a word more, it may say what to do.
+static ON_FAILURE: Pattern = pattern!(
+    r"^(?:if|when|in case) (?:of failure|(?:it|this|something|anything|things|(?:the|an?|any)(?: [\w-]+){1,3}) (?:fails?|breaks?|go(?:es)? wrong))$"
+);
 /// These tell of the procedure's use.
 const OCCASIONS: &str = "when to,when not";
 
@@ -91,7 +96,7 @@ pub(super) fn heads_aside(heading: &str, title: &str, fit: Fit) -> bool {
     );
     let is_whole = is_remedy(name, title)
         || after_rule.is_some_and(adds_nothing)
-        || after_condition.is_some_and(|rest| TROUBLES.iter().any(|word| rest.contains(word)))
+        || ON_FAILURE.is_match(name)
         || after_entry(OCCASIONS, name, "").is_some();
     let is_part = after_rule.or(after_condition).is_some()
         || (REMEDIES.split(',')).any(|entry| name.contains(entry) && !title.contains(entry));

@@ -46,6 +46,7 @@ fn the_steps_are_found_where_the_page_leaves_no_doubt() {
         ("# T\nx\n1. <a\n```\nx\n```\n1. <b", "a b"),
         ("# Checklist\nx\n## How\n1. <a\n2. <b", "a b"),
         ("# T\n- <a\n- <b", "a b"),
+        ("1. <a\n## If the smoke test fails\n1. <n", "a"),
         (
             "## Steps\n1. <a\n\n**If it fails**\n1. <n\n\nRules:\n- <n",
             "a",
@@ -86,6 +87,11 @@ fn a_heading_that_may_be_a_step_or_a_note_is_named() {
         ),
         ("# T\n## Steps\n", "### Always back up", "\nx\n### Ship\nx"),
         ("# T\n## Steps\n### Build\n", "### If approved, ship", ""),
+        (
+            "# T\n## Steps\n### Build\n",
+            "### If there is no error, ship",
+            "",
+        ),
         ("# T\n## Steps\n### Build\n", "### Emergency rollback", ""),
         ("## Step 1\n## Step 2\n", "## Final step: Ship", ""),
         ("## Procedure\n", "Never do these:", "\n1. n"),
