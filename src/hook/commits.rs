@@ -20,22 +20,41 @@ impl Commits {
     /// `first` is where `HEAD` stood when it `began`, if that is known.
     pub(super) fn since(root: &Path, head: &str, began: SystemTime, first: Option<&str>) -> Self {
         let moves = own_moves(root, began, first);
-        let base = moves.last().map_or(head, |[before, _]| before).to_owned();
+        let base = moves.last().map_or(head, |first| &first.before).to_owned();
         let mut brought = BTreeSet::new();
         if base != head {
             brought = differing(root, &[&base, head]);
         }
-        for [before, after] in &moves {
+        for own in &moves {
             if !brought.is_empty() {
-                brought = &brought - &differing(root, &[before, after]);
+                brought = &brought - &own.files(root);
             }
         }
         Self { base, brought }
     }
 }
 
-/// Of `HEAD`, each from one commit to another. The latest is first.
-fn own_moves(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<[String; 2]> {
+/// Of `HEAD`, from one commit to another.
+struct Move {
+    before: String,
+    after: String,
+    ends_merge: bool,
+}
+
+impl Move {
+    /// Of a merge that was ended by hand, only those that are as in neither parent.
+    fn files(&self, root: &Path) -> BTreeSet<PathBuf> {
+        let all = differing(root, &[&self.before, &self.after]);
+        let other = format!("{}^2", self.after);
+        match self.ends_merge && !brings_local_commit(root, &self.before, &self.after) {
+            true => &all & &differing(root, &[&other, &self.after]),
+            false => all,
+        }
+    }
+}
+
+/// The latest is first.
+fn own_moves(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<Move> {
     let arguments = ["reflog", "-n1000", "--date=unix", "--format=%H %gd %gs"];
     let log = git::text(root, &arguments).unwrap_or_default();
     let entries = (log.lines()).filter_map(|line| line.splitn(3, ' ').collect_tuple());
@@ -60,19 +79,25 @@ fn own_moves(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<[String
         };
         let is_own = match action.split([' ', ':']).next() {
             Some("commit" | "revert" | "cherry-pick" | "am") => true,
-            // It has brought a commit that no remote has, and so one that was made here.
-            Some("merge") => {
-                has_commit(root, &["--no-merges", after, "--not", &before, "--remotes"])
-            }
+            Some("merge") => brings_local_commit(root, &before, after),
             // It has only taken commits away. A stash resets too, to where it is.
             Some("reset") => before != after && !has_commit(root, &[after, "--not", &before]),
             _ => false,
         };
         if is_own {
-            moves.push([before, after.into()]);
+            moves.push(Move {
+                before,
+                after: after.into(),
+                ends_merge: action.starts_with("commit (merge)"),
+            });
         }
     }
     moves
+}
+
+/// One that no remote has, and so one that was made here.
+fn brings_local_commit(root: &Path, before: &str, after: &str) -> bool {
+    has_commit(root, &["--no-merges", after, "--not", before, "--remotes"])
 }
 
 fn has_commit(root: &Path, range: &[&str]) -> bool {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{CheckResult, TestResults, TestStatus};
@@ -132,8 +131,6 @@ struct Setting {
     has_proving_case: bool,
     /// The source has brought a passing test of the same name, as when a file with its tests is renamed.
     has_moved: bool,
-    /// As many failing tests of its name have left the tests' files as have come into them.
-    fails_elsewhere: bool,
     /// A subtest fails that has passed.
     is_worse: bool,
 }
@@ -157,8 +154,6 @@ fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
         (.., Failed, Passed) => Class::Proving,
         (.., Passed) => return None,
 
-        (Failed, Failed, Missing, Missing) if setting.fails_elsewhere => return None,
-        (Missing, Missing, Failed, Failed) if setting.fails_elsewhere => Class::StillFailing,
         (Failed, .., Failed) if !setting.is_worse => Class::StillFailing,
         (Unloaded, .., Failed) if !is_new => Class::StillFailing,
         (Missing, .., Failed) if !is_new && setting.is_old_cut => Class::StillFailing,
@@ -236,13 +231,6 @@ impl TestLists {
             )
         });
         let arrived = BTreeSet::from_iter(arrived.map(|test| last_name(test)));
-        let [failing_gone, failing_come] =
-            [(Failed, Missing), (Missing, Failed)].map(|(old, new)| {
-                let is_so = |seen: Four<Seen>| {
-                    [seen.old, seen.old_tests, seen.new_tests, seen.new] == [old, old, new, new]
-                };
-                (tests.iter().filter(|test| is_so(seen(test)))).counts_by(|test| last_name(test))
-            });
         let mut lists = Self::default();
         let [old, new] = [runs.old, runs.new].map(|run| run.test_results.as_ref());
         let is_old_cut = is_cut(runs.old)
@@ -259,8 +247,6 @@ impl TestLists {
                 has_other_case: passing.contains(TestResults::without_case(test)),
                 has_proving_case: proving.contains(TestResults::without_case(test)),
                 has_moved: arrived.contains(last_name(test)),
-                fails_elsewhere: failing_gone.get(last_name(test))
-                    == failing_come.get(last_name(test)),
             };
             lists.add(test, class_of(seen(test), setting));
         }
