@@ -223,6 +223,13 @@ fn no_way_of_committing_moves_the_line_between_them() {
             "git reset -q --hard HEAD~".into(),
             true,
         ),
+        (
+            format!("{on_branch}; git update-ref refs/remotes/origin/side side"),
+            format!(
+                "echo > more; {COMMIT}; git -c user.name=test -c user.email=test@example.com merge -q --no-commit side; {COMMIT}"
+            ),
+            false,
+        ),
         (on_branch, "git merge -q side".into(), true),
     ] {
         let home = larger_project();
@@ -263,6 +270,10 @@ fn a_failing_test_may_be_moved_but_not_dropped() {
     assert_eq!(stop(&home, json!({}))["decision"], Value::Null);
     home.shell("git rm -q test_twin.py").exits(0);
     assert_holds(&stop(&home, json!({}))["reason"], "weakened: test_twin");
+
+    home.shell("git checkout -q HEAD test_twin.py; sed -i 's/w + h/w * h/' shapes.py")
+        .exits(0);
+    assert_eq!(stop(&home, json!({})), json!({}));
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! What the runs of a check on four trees say of each test.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{CheckResult, TestResults, TestStatus};
@@ -231,6 +232,7 @@ impl TestLists {
             )
         });
         let arrived = BTreeSet::from_iter(arrived.map(|test| last_name(test)));
+        let moved = moves(tests.iter().map(|test| (test.as_str(), seen(test))));
         let mut lists = Self::default();
         let [old, new] = [runs.old, runs.new].map(|run| run.test_results.as_ref());
         let is_old_cut = is_cut(runs.old)
@@ -248,7 +250,8 @@ impl TestLists {
                 has_proving_case: proving.contains(TestResults::without_case(test)),
                 has_moved: arrived.contains(last_name(test)),
             };
-            lists.add(test, class_of(seen(test), setting));
+            let class = moved.get(test.as_str()).copied();
+            lists.add(test, class.unwrap_or_else(|| class_of(seen(test), setting)));
         }
         for unit in BTreeSet::from_iter(all().flat_map(|results| results.unloaded.keys())) {
             let class = class_of_check(runs.map(|run| Seen::of_unit(unit, run)));
@@ -338,6 +341,37 @@ impl TestLists {
         }
         tally
     }
+}
+
+/// A test that has left the tests' files and one of its name that has come into them are one, with its class under the new
+/// name. Where that would speak against the change, each is judged alone, so that each can be run again.
+fn moves<'a>(
+    tests: impl Iterator<Item = (&'a str, Four<Seen>)>,
+) -> BTreeMap<&'a str, Option<Class>> {
+    let is_gone = |seen: &Four<Seen>| [seen.new_tests, seen.new] == [Missing; 2];
+    let has_come = |seen: &Four<Seen>| [seen.old, seen.old_tests] == [Missing; 2];
+    let changed = tests.filter(|(_, seen)| is_gone(seen) != has_come(seen));
+    let mut classes = BTreeMap::new();
+    for namesakes in changed
+        .into_group_map_by(|(test, _)| last_name(test))
+        .into_values()
+    {
+        let (gone, come): (Vec<_>, Vec<_>) =
+            namesakes.into_iter().partition(|(_, seen)| is_gone(seen));
+        let ([(old_name, before)], [(new_name, after)]) = (&gone[..], &come[..]) else {
+            continue;
+        };
+        let joined = Four {
+            old: before.old,
+            old_tests: before.old_tests,
+            ..*after
+        };
+        let class = class_of(joined, Setting::default());
+        if matches!(class, None | Some(Class::Fixed | Class::StillFailing)) {
+            classes.extend([(*old_name, None), (*new_name, class)]);
+        }
+    }
+    classes
 }
 
 /// Whether `run` could not load something that `other` could.
