@@ -1054,7 +1054,7 @@ Register-ArgumentCompleter -Native -CommandName 'rtk' -ScriptBlock {
             [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'Where it came from')
             [CompletionResult]::new('-f', '-f', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin')
             [CompletionResult]::new('--file', '--file', [CompletionResultType]::ParameterName, 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin')
-            [CompletionResult]::new('--under', '--under', [CompletionResultType]::ParameterName, 'The heading in that file under which the steps are')
+            [CompletionResult]::new('--lines', '--lines', [CompletionResultType]::ParameterName, 'The lines of that page on which its steps begin, such as 3,8-12')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('--config', '--config', [CompletionResultType]::ParameterName, 'Read this config file too')
             [CompletionResult]::new('--encoding', '--encoding', [CompletionResultType]::ParameterName, 'Read input in this encoding, such as gbk, instead of detecting it')

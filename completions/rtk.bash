@@ -5775,7 +5775,7 @@ _rtk() {
             return 0
             ;;
         rtk__subcmd__sop__subcmd__save)
-            opts="-d -f -q -v -h --step --lens --baseline-role --description --category --tags --tag --project --source --file --under --local --json --quiet --verbose --color --config --no-project-files --encoding --help"
+            opts="-d -f -q -v -h --step --lens --baseline-role --description --category --tags --tag --project --source --file --lines --local --json --quiet --verbose --color --config --no-project-files --encoding --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -5829,7 +5829,7 @@ _rtk() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --under)
+                --lines)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

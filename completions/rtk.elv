@@ -1015,7 +1015,7 @@ set edit:completion:arg-completer[rtk] = {|@words|
             cand --source 'Where it came from'
             cand -f 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin'
             cand --file 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin'
-            cand --under 'The heading in that file under which the steps are'
+            cand --lines 'The lines of that page on which its steps begin, such as 3,8-12'
             cand --color 'When to use colour'
             cand --config 'Read this config file too'
             cand --encoding 'Read input in this encoding, such as gbk, instead of detecting it'

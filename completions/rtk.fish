@@ -875,7 +875,7 @@ complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l project -d 'The project that it belongs to' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l source -d 'Where it came from' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -s f -l file -d 'Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin' -r -F
-complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l under -d 'The heading in that file under which the steps are' -r
+complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l lines -d 'The lines of that page on which its steps begin, such as 3,8-12' -r
 complete -c rtk -n "__fish_rtk_using_subcommand sop; and __fish_seen_subcommand_from save" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
 never\t''"

@@ -1,7 +1,7 @@
 //! Questions to the person at the terminal.
 
 use dialoguer::theme::ColorfulTheme;
-use dialoguer::{Confirm, Editor, FuzzySelect, Input, Password, Select};
+use dialoguer::{Confirm, Editor, FuzzySelect, Input, MultiSelect, Password, Select};
 
 use super::signals;
 use super::ui::compose;
@@ -74,14 +74,27 @@ pub(super) fn choose<T: Copy>(prompt: &str, options: &[(T, &str)]) -> Result<T> 
     Ok(options[answer_to(|| menu.interact())?].0)
 }
 
-/// The index of the label chosen from a list that narrows as the person types.
-pub(super) fn search(prompt: &str, labels: &[String]) -> Result<usize> {
+/// A menu draws itself wrongly if a label takes two rows.
+fn fitted(label: &str) -> String {
     let room = usize::from(console::Term::stderr().size().1)
         .saturating_sub(4)
         .max(16);
-    let labels = labels.iter().map(|label| {
-        console::truncate_str(&text::printable(&text::one_line(label, 200)), room, "…").into_owned()
-    });
+    console::truncate_str(&text::printable(label), room, "…").into_owned()
+}
+
+/// The indexes of the labels that the person ticks.
+pub(super) fn tick(prompt: &str, labels: &[&str]) -> Result<Vec<usize>> {
+    let theme = ColorfulTheme::default();
+    let menu = MultiSelect::with_theme(&theme)
+        .with_prompt(prompt)
+        .items(labels.iter().map(|label| fitted(label)))
+        .report(false);
+    signals::with_ctrl_c_put_off(|| answer_to(|| menu.interact()))
+}
+
+/// The index of the label chosen from a list that narrows as the person types.
+pub(super) fn search(prompt: &str, labels: &[String]) -> Result<usize> {
+    let labels = (labels.iter()).map(|label| fitted(&text::one_line(label, 200)));
     let theme = ColorfulTheme::default();
     let menu = FuzzySelect::with_theme(&theme)
         .with_prompt(prompt)

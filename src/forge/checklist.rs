@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use serde_json::{Map, Value, json};
 
-use super::page::{Page, Step};
+use super::page::{Lines, Page, Part, Step};
 use crate::config::Syntax;
 use crate::pattern::{Pattern, pattern};
 use crate::text;
+
+const WAY_OUT: &str = "pick its steps with `rtk sop save NAME -f FILE`, or make them the page's only numbered list, under `## Steps`";
 
 static MARKER: Pattern = pattern!(r"^\s*(?:[-*+]|\d+[.)])\s*(?:\[[ xX]\])?");
 /// Only a line that holds nothing else, so that "Check: that `main` is green" stays prose.
@@ -15,23 +17,44 @@ static CHECK: Pattern = pattern!(
     r"(?i)^\s*(?:(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?)?\**check\**:\**\s*(?:`([^`]+)`|``(.+)``)\s*$"
 );
 
-/// The keys of an SOP's file, from the front matter and the lists, and warnings about doubtful checks. What is in no step
-/// is a note. `heading` says where the steps are.
-pub(super) fn read(source: &str, heading: Option<&str>) -> Result<(Value, Vec<String>), String> {
-    let source = &plain(source);
-    let (mut keys, body) = match front_matter(source) {
-        Some(matter) => (
-            keys_in(&source[matter.clone()])?,
-            &source[matter.end + "---".len()..],
-        ),
-        None => (Map::new(), source.as_str()),
+/// A page whose steps cannot be told without its user.
+pub(crate) struct Doubt {
+    pub(crate) cause: String,
+    pub(crate) outline: Vec<Part>,
+}
+
+/// The front matter, the page after it, and the number of lines before that.
+fn split(source: &str) -> (&str, &str, usize) {
+    let Some(matter) = front_matter(source) else {
+        return ("", source, 0);
     };
+    let (above, body) = source.split_at(matter.end + "---".len());
+    (&source[matter], body, above.matches('\n').count())
+}
+
+pub(super) fn doubt_about(source: &str) -> Option<Doubt> {
+    let source = plain(source);
+    let (_, body, above) = split(&source);
+    let page = Page::of(body);
+    let (cause, outline) = (page.steps().err()?, page.outline(above));
+    (!outline.is_empty()).then_some(Doubt { cause, outline })
+}
+
+/// The keys of an SOP's file, from the front matter and the lists, and warnings about doubtful checks. What is in no step
+/// is a note. If there are `picks`, the steps begin there.
+pub(super) fn read(source: &str, picks: &[Lines]) -> Result<(Value, Vec<String>), String> {
+    let source = &plain(source);
+    let (matter, body, above) = split(source);
+    let mut keys = keys_in(matter)?;
     keys.retain(|_, value| !value.is_null());
     if keys.contains_key("steps") {
         return Err("`steps` cannot be in the front matter; list them in the page".into());
     }
     let page = Page::of(body);
-    let found = page.steps(heading)?;
+    let found = match picks {
+        [] => page.steps().map_err(|cause| format!("{cause}; {WAY_OUT}")),
+        _ => page.steps_at(picks, above),
+    }?;
     let steps: Vec<Value> = found
         .iter()
         .map(|step| step_of(&page, body, step))
@@ -200,7 +223,7 @@ mod tests {
                 json!(["Write\n```\ncheck: `rm x`\n```"]),
             ),
         ] {
-            assert_eq!(read(source, None).unwrap().0["steps"], steps, "{source}");
+            assert_eq!(read(source, &[]).unwrap().0["steps"], steps, "{source}");
         }
     }
 
@@ -210,7 +233,7 @@ mod tests {
         let page = format!(
             "# Deploy\nNever on a Friday.\n## Prerequisites\n- VPN\n{steps}\nRelax.\n## If it fails\n1. Roll back\n"
         );
-        let (keys, _) = read(&page, None).unwrap();
+        let (keys, _) = read(&page, &[]).unwrap();
         assert_eq!(
             keys["steps"],
             json!(["One", "Two\n\nWarning: wait.", "Three"])
@@ -220,14 +243,14 @@ mod tests {
             "Never on a Friday.\n## Prerequisites\n- VPN\n\nRelax.\n## If it fails\n1. Roll back"
         );
         assert_eq!(
-            read(&page, Some("if it fails")).unwrap().0["steps"],
+            read(&page, &["16".parse().unwrap()]).unwrap().0["steps"],
             json!(["Roll back"])
         );
     }
 
     #[test]
     fn steps_after_a_warning_do_not_turn_into_notes() {
-        let cause = read("## Steps\n1. Build\n### Warning\nSlow.\n\n2. Ship", None).unwrap_err();
+        let cause = read("## Steps\n1. Build\n### Warning\nSlow.\n\n2. Ship", &[]).unwrap_err();
         assert!(cause.contains("the numbers go on"), "{cause}");
     }
 
@@ -238,10 +261,7 @@ mod tests {
             "- [ ] Test\n  check: `a`\n  check: `b`\n",
             "1. One\n- check: `make`\n",
         ] {
-            assert!(
-                read(source, None).unwrap_err().contains("check"),
-                "{source}"
-            );
+            assert!(read(source, &[]).unwrap_err().contains("check"), "{source}");
         }
     }
 
@@ -268,7 +288,7 @@ mod tests {
             ("---\ndescription:\n---\n# Title\n- One", "Title"),
             ("# Title\n- One", "Title"),
         ] {
-            assert_eq!(read(source, None).unwrap().0["description"], description);
+            assert_eq!(read(source, &[]).unwrap().0["description"], description);
         }
     }
 
@@ -277,18 +297,31 @@ mod tests {
 
         #[test]
         fn any_page_gives_steps_or_an_error(source in r"(---|<!--|-->|## Steps\n|- |1\. |\[ \] |check: `x`|```|> |#|\n|\r|\t|  |é|a){0,30}") {
-            if let Ok((keys, _)) = read(&source, None) {
+            if let Ok((keys, _)) = read(&source, &[]) {
                 prop_assert!(keys["steps"].as_array().is_some_and(|steps| !steps.is_empty()));
             }
         }
 
         #[test]
+        fn whatever_is_offered_can_be_picked(source in r"(---\n|<!--|-->|## |\*\*Step 1|- |1\. |\[ \] |```|> |\n|\r|\t|  |é|a){0,30}") {
+            let source = plain(&source);
+            let (_, body, above) = split(&source);
+            let page = Page::of(body);
+            for part in page.outline(above) {
+                let steps = page.steps_at(&[part.lines], above).unwrap();
+                prop_assert!(!steps.is_empty() && steps.iter().all(|step| step_of(&page, body, step).is_ok()));
+            }
+        }
+
+        #[test]
         fn no_line_of_a_page_is_lost(
-            starts in prop::collection::vec(r"(|- |1\. |2\. |- \[ \] |  - |### |## If |## Step 1 |## Step 2 |## Steps\n|## Rules\n)", 1..9),
+            starts in prop::collection::vec(r"(|- |1\. |2\. |- \[ \] |  - |### |## If |## Step 1 |## Step 2 |\*\*Step 1\*\* |\*\*Step 2\*\* |## Steps\n|## Rules\n)", 1..9),
             gap in "\n\n?",
+            picks in prop::collection::vec("[1-5](-[5-9])?", 0..3),
         ) {
             let lines = starts.iter().enumerate().map(|(number, start)| format!("{start}w{number}w{gap}"));
-            if let Ok((keys, _)) = read(&String::from_iter(lines), None) {
+            let picks = Vec::from_iter(picks.iter().map(|lines| lines.parse().unwrap()));
+            if let Ok((keys, _)) = read(&String::from_iter(lines), &picks) {
                 let kept = keys.to_string();
                 prop_assert!((0..starts.len()).all(|number| kept.contains(&format!("w{number}w"))), "{}", kept);
             }

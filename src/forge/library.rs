@@ -139,20 +139,30 @@ impl Library {
         }
     }
 
-    /// A file that the user names by its path is trusted, as a config file is, unless it is one of a repository's SOPs.
     fn read(&self, path: PathBuf, scope: Scope) -> Result<FoundSop> {
         let source = files::read(&path)?;
-        let SopFile { sop, warnings } = SopFile::parse(&path, &source)?;
+        let file = SopFile::parse(&path, &source)?;
+        Ok(self.found_in(path, &source, file, scope))
+    }
+
+    /// A file that the user names by its path is trusted, as a config file is, unless it is one of a repository's SOPs.
+    pub(crate) fn found_in(
+        &self,
+        path: PathBuf,
+        source: &str,
+        file: SopFile,
+        scope: Scope,
+    ) -> FoundSop {
         let is_of_project = scope != Scope::User && self.has_come_with_project(&path);
-        Ok(FoundSop {
-            warnings,
-            is_untrusted: is_of_project && !trust::is_trusted(&self.places, &path, &source),
-            ..FoundSop::new(sop, scope, Some(path))
-        })
+        FoundSop {
+            warnings: file.warnings,
+            is_untrusted: is_of_project && !trust::is_trusted(&self.places, &path, source),
+            ..FoundSop::new(file.sop, scope, Some(path))
+        }
     }
 
     /// A skill has if it lies in any project.
-    pub(crate) fn has_come_with_project(&self, path: &Path) -> bool {
+    fn has_come_with_project(&self, path: &Path) -> bool {
         let whole = self.places.working.join(path);
         let home = files::resolved(&self.places.home);
         let is_in_project = |path: &Path| {

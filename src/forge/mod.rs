@@ -12,6 +12,8 @@ pub(crate) mod sop;
 pub(crate) mod sop_file;
 mod variables;
 
+pub(crate) use self::checklist::Doubt;
 pub(crate) use self::lens::{Lens, LensFile};
+pub(crate) use self::page::Lines;
 pub(crate) use self::plan::{Checking, Done, Mode, Outline, Plan, Step, StepKind};
 pub(crate) use self::variables::Variables;

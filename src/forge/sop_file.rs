@@ -5,9 +5,12 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::checklist::Doubt;
+use super::page::Lines;
 use super::sop::{ENDINGS, Sop};
 use super::{checklist, skill};
 use crate::config::Syntax;
+use crate::pattern::{Pattern, pattern};
 use crate::{Error, Result, files, text};
 
 const PLAIN_FORMAT: u32 = 1;
@@ -35,6 +38,9 @@ const KEYS_OF_ITEMS: [(&str, &[&str]); 2] = [
     ("steps", &["instruction", "check", "named"]),
     ("lenses", &["role", "instruction"]),
 ];
+/// As TOML, YAML or JSON writes it. A broken file that has one gets the error of its syntax.
+static KEY_OF_ITEMS: Pattern =
+    pattern!(r#"(?m)^(?:\[\[)?(?:steps|lenses) *[\]:=]|"(?:steps|lenses)" *:"#);
 const MAX_WARNINGS: usize = 10;
 
 pub(crate) struct SopFile {
@@ -60,7 +66,8 @@ impl Format {
             !syntax
                 .parse(source)
                 .is_ok_and(|keys: Value| keys.get("steps").or(keys.get("lenses")).is_some())
-                && checklist::read(source, None).is_ok()
+                && (checklist::read(source, &[]).is_ok()
+                    || (!KEY_OF_ITEMS.is_match(source) && checklist::may_hold_steps(source)))
         };
         if is_checklist {
             Self::Checklist
@@ -77,11 +84,17 @@ impl SopFile {
 
     /// The SOP's name is the file's, or the skill's.
     pub(crate) fn parse(path: &Path, source: &str) -> Result<Self> {
-        Self::parse_under(path, source, None)
+        Self::parse_with(path, source, &[])
     }
 
-    /// In a Markdown page, the steps are those under `heading`.
-    pub(crate) fn parse_under(path: &Path, source: &str, heading: Option<&str>) -> Result<Self> {
+    /// None unless it is a Markdown page that can be read only with its steps picked.
+    pub(crate) fn doubt_about(path: &Path, source: &str) -> Option<Doubt> {
+        let is_page = matches!(Format::of(path, source), Format::Checklist);
+        (is_page && skill::exported_in(source).is_none()).then(|| checklist::doubt_about(source))?
+    }
+
+    /// With `picks`, it is a Markdown page whose steps begin on those lines.
+    pub(crate) fn parse_with(path: &Path, source: &str, picks: &[Lines]) -> Result<Self> {
         let broken = |cause: String| {
             Error::usage(
                 format!("{}: {cause}", path.display()),
@@ -97,8 +110,11 @@ impl SopFile {
             None => (format, source),
         };
         let (mut keys, remarks): (Value, _) = match format {
+            Format::Data(_) if !picks.is_empty() => {
+                Err("it names its steps itself; leave out --lines".into())
+            }
             Format::Data(syntax) => syntax.parse(source).map(|keys| (keys, Vec::new())),
-            Format::Checklist => checklist::read(source, heading),
+            Format::Checklist => checklist::read(source, picks),
         }
         .map_err(broken)?;
         if let Some(version) = keys["format"]

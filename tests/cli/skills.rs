@@ -2,6 +2,8 @@
 
 use serde_json::json;
 
+#[cfg(target_os = "linux")]
+use crate::support::terminal::Terminal;
 use crate::support::{Client, Endpoint, Home};
 
 const RUNBOOK: &str = "---\nname: deploy\ndescription: Ship it\nlicense: MIT\nallowed-tools: Bash\n---\n# Deploy\n\n\
@@ -45,22 +47,56 @@ fn a_skills_rules_and_remedies_come_with_every_step_and_are_no_steps() {
     }
 }
 
-#[test]
-fn where_the_steps_are_in_doubt_their_heading_can_be_named() {
-    let home = Home::new();
-    home.write(
-        "work/a.md",
-        "## Quick start\n1. Look\n## The long way\n### Build\nx\n### Ship\ny\n",
-    );
-    home.run(&["sop", "save", "a", "-f", "a.md"])
-        .exits(2)
-        .says("--under HEADING");
-    home.run(&["sop", "save", "a", "-f", "a.md", "--under", "long way"])
-        .exits(0);
+const IN_DOUBT: &str = "---\ntags: [ops]\n---\n## Steps\n### Build\nx\n### Ship\ncheck: `true`\n### Backing out\n- Undo\n- Page\n";
+
+#[track_caller]
+fn assert_picked(home: &Home) {
+    let sop = home.json(&["sop", "get", "a"]);
     assert_eq!(
-        home.json(&["sop", "get", "a"])["steps"],
-        json!(["Build\nx", "Ship\ny"])
+        json!([sop["steps"], sop["notes"]]),
+        json!([["Build\nx", {"instruction": "Ship", "check": "true"}], "### Backing out\n- Undo\n- Page"])
     );
+}
+
+#[test]
+fn steps_that_are_in_doubt_are_named_by_their_lines() {
+    let home = Home::new();
+    home.write("work/a.md", IN_DOUBT.replace('\n', "\r\n"));
+    for file in ["a.md", "- < a.md"] {
+        home.shell(&format!("rtk sop save a -f {file}"))
+            .exits(2)
+            .says(" 7  ### Ship\n        9  ### Backing out\n    10-11      - Undo (2 items)");
+    }
+    home.shell("rtk sop save a -f a.md --lines 5,70")
+        .exits(2)
+        .says("begins on line 70");
+    home.shell("rtk sop save a -f a.md --lines 5-7").exits(0);
+    assert_picked(&home);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_terminal_they_are_ticked() {
+    let home = Home::new();
+    home.write("work/a.md", IN_DOUBT);
+    Terminal::run(&home, &["sop", "save", "a", "-f", "a.md"])
+        .sees("### Backing out")
+        .types("j j \r")
+        .sees("--lines 5,7")
+        .exits(0);
+    assert_picked(&home);
+}
+
+#[test]
+fn picking_a_repositorys_steps_trusts_none_of_its_commands() {
+    let home = Home::new();
+    home.write("work/.agents/skills/a/SKILL.md", IN_DOUBT);
+    let save = "rtk sop save a -f .agents/skills/a --lines 5,7";
+    home.shell(save).exits(2).says("add --local");
+    home.shell(&format!("{save} --local")).exits(0);
+    let start = "rtk forge start Go --sop a";
+    home.shell(start).says("not trusted");
+    home.shell(&format!("rtk config trust; {start}")).exits(0);
 }
 
 #[test]

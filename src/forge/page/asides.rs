@@ -5,14 +5,13 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::names::{self, Fit};
-use super::{Heading, Page, Step};
+use super::{Page, Step};
 
 impl Page<'_> {
-    /// Those under the heading that the user has named, if any. The error says why they cannot be told.
-    pub(in crate::forge) fn steps(&self, under: Option<&str>) -> Result<Vec<Step>, String> {
-        let chosen = under.map(|words| self.heading_with(words)).transpose()?;
-        let [sure, possible] = [Fit::Whole, Fit::Part].map(|fit| self.asides(chosen, fit));
-        let steps = self.steps_beside(&sure, chosen)?;
+    /// The error says why they cannot be told.
+    pub(in crate::forge) fn steps(&self) -> Result<Vec<Step>, String> {
+        let [sure, possible] = [Fit::Whole, Fit::Part].map(|fit| self.asides(fit));
+        let steps = self.steps_beside(&sure)?;
         let holds_step = |own: &&Range<usize>| {
             let first = steps.partition_point(|step| step.range.start < own.start);
             steps
@@ -23,17 +22,12 @@ impl Page<'_> {
             return Ok(steps);
         };
         Err(format!(
-            "{} may head steps or a note; begin it with a step's number or another word, or name it just \
-             `Rules`, `Rollback` or `If it fails`",
+            "{} may head steps or a note",
             self.quoted(doubtful.start)
         ))
     }
 
-    fn steps_beside(
-        &self,
-        aside: &[Range<usize>],
-        chosen: Option<&Heading>,
-    ) -> Result<Vec<Step>, String> {
+    fn steps_beside(&self, aside: &[Range<usize>]) -> Result<Vec<Step>, String> {
         let goes_on = |section: &&Range<usize>| {
             self.lists_in(section)
                 .iter()
@@ -42,15 +36,11 @@ impl Page<'_> {
         };
         if let Some(section) = aside.iter().find(goes_on) {
             return Err(format!(
-                "the numbers go on under {}, which heads no steps; begin again at 1 there to make it a note, or take that line away",
+                "the numbers go on under {}, which seems to head a note",
                 self.quoted(section.start)
             ));
         }
-        let page = Page::without(self.body, aside);
-        let mut steps = match chosen {
-            Some(heading) => page.steps_under(heading, true),
-            None => page.evident_steps(),
-        }?;
+        let mut steps = Page::without(self.body, aside).evident_steps()?;
         for step in &mut steps {
             let next = aside.partition_point(|section| section.start < step.tail.start);
             step.tail.end = aside
@@ -61,13 +51,10 @@ impl Page<'_> {
     }
 
     /// The sections, and the lists after a label, that hold rules or remedies. They are in order, and none is in another.
-    fn asides(&self, chosen: Option<&Heading>, fit: Fit) -> Vec<Range<usize>> {
+    fn asides(&self, fit: Fit) -> Vec<Range<usize>> {
         let title = self.title().map_or("", |title| &title.words);
-        let holds_steps = |own: &Heading| {
-            chosen.is_some_and(|chosen| own.section.contains(&chosen.section.start))
-        };
-        let sections = (self.sections().iter())
-            .filter(|own| names::heads_aside(&own.words, title, fit) && !holds_steps(own));
+        let sections =
+            (self.sections().iter()).filter(|own| names::heads_aside(&own.words, title, fit));
         // A list between two steps is about the one before it.
         let last_sequel = self.lists.iter().rfind(|list| list.first_number > Some(1));
         let labelled = |label: &Range<usize>| {

@@ -2,6 +2,7 @@
 
 mod asides;
 mod names;
+mod outline;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
+pub(crate) use self::outline::{Lines, Part};
 use crate::text;
 
 const MAX_WORDS_CHARS: usize = 500;
@@ -137,7 +139,10 @@ impl<'a> Page<'a> {
                 }
                 Event::Start(Tag::Paragraph) if depth == 0 => {
                     follows_list = false;
-                    page.paragraphs.push(range);
+                    match is_label_of_step(&body[range.clone()]) {
+                        true => page.add_heading(HeadingLevel::H6, range),
+                        false => page.paragraphs.push(range),
+                    }
                 }
                 Event::Rule if depth == 0 => {
                     follows_list = false;
@@ -283,6 +288,11 @@ impl<'a> Page<'a> {
 
 fn quoted(line: &str) -> String {
     format!("{:?}", text::one_line(line, 40))
+}
+
+/// One that begins as `**Step 2:**` serves as a heading.
+fn is_label_of_step(paragraph: &str) -> bool {
+    paragraph.starts_with("**") && names::says_step(paragraph) && !steps::resembles_list(paragraph)
 }
 
 fn is_comment(html: &str) -> bool {

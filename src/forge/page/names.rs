@@ -4,7 +4,7 @@ use crate::pattern::{Pattern, pattern};
 
 /// A heading of just this name says where the steps are.
 #[rustfmt::skip]
-pub(super) const STEPS: [&str; 8] = ["steps", "procedure", "schritte", "étapes", "pasos", "шаги", "步骤", "手順"];
+const STEPS: [&str; 8] = ["steps", "procedure", "schritte", "étapes", "pasos", "шаги", "步骤", "手順"];
 /// So does one of these, which also name other things.
 const WAYS: [&str; 4] = ["workflow", "instructions", "process", "phases"];
 /// They may stand before such a name. `Rollback` or `Next` may not.
@@ -109,9 +109,10 @@ pub(super) fn labels_aside(paragraph: &str, title: &str, fit: Fit) -> bool {
     !line.contains('\n') && line.ends_with([':', '*']) && heads_aside(line, title, fit)
 }
 
-/// As in `Final step`.
-pub(super) fn mentions_step(heading: &str) -> bool {
-    words(&plain(heading)).any(|word| STEP.contains(&word))
+/// As in `Final step` or `Further steps`.
+pub(super) fn speaks_of_steps(heading: &str) -> bool {
+    heads_steps(heading)
+        || words(&plain(heading)).any(|word| STEP.contains(&word) || STEPS.contains(&word))
 }
 
 pub(super) fn says_step(heading: &str) -> bool {

@@ -7,86 +7,31 @@ use itertools::Itertools;
 use super::names::{self, counts_on, ordinal};
 use super::{Heading, Item, List, Page, Step, quoted};
 
-pub(super) const WAY_OUT: &str = "write the steps as one numbered list under a heading `## Steps`, or name their heading: rtk sop save NAME -f FILE --under HEADING";
-
 impl Page<'_> {
     pub(in crate::forge) fn may_hold_steps(&self) -> bool {
         !self.items.is_empty() || !self.numbered_sections(&(0..self.body.len())).is_empty()
     }
 
-    pub(super) fn heading_with(&self, words: &str) -> Result<&Heading, String> {
-        let wanted = words.trim_matches(['#', ' ']).to_lowercase();
-        let level = words.len() - words.trim_start_matches('#').len();
-        let all = self
-            .headings
-            .iter()
-            .map(|heading| (heading, heading.words.to_lowercase()));
-        let found = (all.filter(|(_, own)| own.contains(&wanted)))
-            .max_set_by_key(|(heading, own)| (*own == wanted, heading.level as usize == level));
-        match found[..] {
-            [(heading, _)] => Ok(heading),
-            [] => Err(format!(
-                "no heading holds {}; a heading begins with `#`",
-                quoted(words)
-            )),
-            _ => Err(format!(
-                "{} of its headings hold {}; give all of one, with its `#` marks",
-                found.len(),
-                quoted(words)
-            )),
-        }
-    }
-
     pub(super) fn evident_steps(&self) -> Result<Vec<Step>, String> {
-        let Some(named) = self.steps_heading() else {
-            return self.steps_in(&(0..self.body.len()), false);
+        let steps = match self.steps_heading() {
+            Some(named) => self.steps_in(&named.section, true),
+            None => self.steps_in(&(0..self.body.len()), false),
+        }?;
+        let is_apart = |other: &Range<usize>| {
+            let next = steps.partition_point(|step| step.tail.end <= other.start);
+            (steps.get(next)).is_none_or(|step| other.end <= step.range.start)
         };
-        let is_namesake = |heading: &&Heading| {
-            let words = heading.words.to_lowercase();
-            let comes_first = heading.section.start < named.section.start;
-            let has_numbers =
-                (self.lists_in(&heading.section).iter()).any(|list| list.first_number.is_some());
-            let is_alike = |name: &&str| {
-                words.starts_with(name) || ((comes_first || has_numbers) && words.contains(name))
-            };
-            names::STEPS.iter().any(is_alike)
-                || (heading.level <= named.level && names::heads_steps(&words))
-        };
-        let namesakes = self.sections().iter().filter(is_namesake);
-        let sequels = self.lists.iter().filter(|list| list.first_number > Some(1));
-        let mut others = namesakes
-            .map(|heading| heading.section.start)
-            .chain(sequels.map(|list| list.start));
-        match others.find(|start| !named.section.contains(start)) {
-            Some(other) => Err(self.rivals(named.section.start, other)),
-            None => self.steps_under(named, false),
+        let lists = self.lists.iter().filter(|list| list.is_marked());
+        let headings = (self.headings.iter()).filter(|own| names::speaks_of_steps(&own.words));
+        let mut others = (lists.map(|list| list.start..list.end))
+            .chain(headings.map(|heading| heading.section.clone()));
+        match others.find(is_apart) {
+            Some(other) => Err(format!(
+                "{} may be more steps, or a note",
+                self.quoted(other.start)
+            )),
+            None => Ok(steps),
         }
-    }
-
-    /// Where no list is the steps, the parts of their section are, unless those have numbers that do not add up.
-    /// Parts that number steps of their own may be alternatives, so only the user can choose those.
-    pub(super) fn steps_under(
-        &self,
-        heading: &Heading,
-        is_chosen: bool,
-    ) -> Result<Vec<Step>, String> {
-        let scope = &heading.section;
-        self.steps_in(scope, true).or_else(|doubt| {
-            let parts = self
-                .headings_in(&(heading.end..scope.end))
-                .iter()
-                .min_set_by_key(|part| part.level);
-            let lead = scope.start..parts.first().map_or(scope.end, |first| first.section.start);
-            let is_plain =
-                self.numbered_sections(scope).is_empty() && self.lists_in(&lead).is_empty();
-            let has_numbers = self
-                .lists_in(scope)
-                .iter()
-                .any(|list| list.first_number.is_some());
-            (parts.len() > 1 && is_plain && (is_chosen || !has_numbers))
-                .then(|| as_steps(&parts))
-                .ok_or(doubt)
-        })
     }
 
     /// One within another section heads only the steps of that, such as a rollback.
@@ -120,11 +65,7 @@ impl Page<'_> {
     /// `is_named` says that `scope` is the section of the steps.
     fn steps_in(&self, scope: &Range<usize>, is_named: bool) -> Result<Vec<Step>, String> {
         let lists = self.lists_in(scope);
-        let marked = Vec::from_iter(
-            lists
-                .iter()
-                .filter(|list| list.has_box || list.first_number.is_some()),
-        );
+        let marked = Vec::from_iter(lists.iter().filter(|list| list.is_marked()));
         let sections = self.numbered_sections(scope);
         if let Some(first) = sections.first() {
             let holds_boxes = |heading: &&Heading| {
@@ -144,7 +85,7 @@ impl Page<'_> {
             }
         }
         let Some(first) = marked.first().copied().or(lists.first()) else {
-            return Err(format!("no list of steps is found; {WAY_OUT}"));
+            return Err("no steps are numbered or listed".into());
         };
         let are_bullets = marked.is_empty();
         let candidates = if are_bullets {
@@ -154,11 +95,8 @@ impl Page<'_> {
         };
         let is_grouped = |list: &List| {
             let after = sections.partition_point(|heading| heading.section.start <= list.start);
-            list.has_box
-                && (is_named
-                    || sections[..after]
-                        .last()
-                        .is_some_and(|own| own.section.contains(&list.start)))
+            let group = sections[..after].last();
+            list.has_box && group.is_some_and(|own| own.section.contains(&list.start))
         };
         if let Some(pair) = candidates
             .windows(2)
@@ -168,7 +106,7 @@ impl Page<'_> {
         }
         if let Some(number @ 2..) = first.first_number {
             return Err(format!(
-                "its list begins with {number}, so a step is missing; {WAY_OUT}"
+                "its list begins with {number}, so a step is missing"
             ));
         }
         let mut taken_up_to = 0;
@@ -263,27 +201,15 @@ impl Page<'_> {
             .find(|pair| !counts_on(&pair[0].words, &pair[1].words))
         {
             return Err(format!(
-                "the heading {} does not count on from {}; {WAY_OUT}",
+                "the heading {} does not count on from {}",
                 self.quoted(pair[1].section.start),
                 self.quoted(pair[0].section.start)
-            ));
-        }
-        let mut later = self
-            .headings_in(&(taken.end.min(scope.end)..scope.end))
-            .iter();
-        if let Some(sequel) =
-            later.find(|own| own.level == first.level && names::mentions_step(&own.words))
-        {
-            return Err(format!(
-                "{} has no number, but may be a step; give it one, or another name",
-                self.quoted(sequel.section.start)
             ));
         }
         let title = self.title().map_or("", |title| &title.words);
         if let Some(remedy) = (sections.iter()).find(|own| names::heads_remedy(&own.words, title)) {
             return Err(format!(
-                "{} has a step's number, but may be meant for when a step fails; take the number away to make it a note, \
-                 or say in the heading what is to be done each time",
+                "{} has a step's number, but may be meant for when a step fails",
                 self.quoted(remedy.section.start)
             ));
         }
@@ -327,7 +253,7 @@ impl Page<'_> {
             .find(|start| scope.contains(start) && !taken.contains(start));
         other.map_or(Ok(()), |other| {
             Err(format!(
-                "the list at {} has no numbers and stands beside {}, so it may not be the steps; {WAY_OUT}",
+                "the list at {} has no numbers and stands beside {}, so it may not be the steps",
                 self.quoted(taken.start),
                 self.quoted(other)
             ))
@@ -350,7 +276,7 @@ impl Page<'_> {
 
     fn rivals(&self, one: usize, other: usize) -> String {
         let [one, other] = [one.min(other), one.max(other)].map(|start| self.quoted(start));
-        format!("the steps could begin at {one} or at {other}; {WAY_OUT}")
+        format!("the steps could begin at {one} or at {other}")
     }
 
     pub(super) fn quoted(&self, start: usize) -> String {
@@ -371,6 +297,11 @@ fn as_steps(sections: &[&Heading]) -> Vec<Step> {
 }
 
 impl List {
+    /// As steps are, with numbers or boxes.
+    fn is_marked(&self) -> bool {
+        self.has_box || self.first_number.is_some()
+    }
+
     fn continues(&self, earlier: &Self) -> bool {
         let next_number = earlier.first_number.map(|first| first + earlier.length);
         self.is_adjacent || (next_number.is_some() && self.first_number == next_number)
@@ -378,7 +309,7 @@ impl List {
 }
 
 /// For a paragraph, which is what Markdown makes of `-[ ] Sign it` or of the rows of a table.
-fn resembles_list(text: &str) -> bool {
+pub(super) fn resembles_list(text: &str) -> bool {
     let mut pairs = text.lines().tuple_windows();
     ["[ ]", "[x]", "[X]", "☐", "☑", "☒"]
         .iter()

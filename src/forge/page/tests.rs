@@ -1,17 +1,37 @@
-use super::steps::WAY_OUT;
 use super::{Page, Step, quoted};
 
 /// The letters that are written as `<a>` in each step.
-fn steps(page: &str) -> Result<String, String> {
+fn marks(page: &str, steps: &[Step]) -> String {
     let marks = |step: &Step| {
-        String::from_iter(
-            page[step.range.clone()]
-                .split('<')
-                .skip(1)
-                .map(|rest| &rest[..1]),
-        )
+        let text = &page[step.range.start..step.tail.end];
+        String::from_iter(text.split('<').skip(1).map(|rest| &rest[..1]))
     };
-    Ok(Vec::from_iter(Page::of(page).steps(None)?.iter().map(marks)).join(" "))
+    Vec::from_iter(steps.iter().map(marks)).join(" ")
+}
+
+fn steps(page: &str) -> Result<String, String> {
+    Ok(marks(page, &Page::of(page).steps()?))
+}
+
+#[test]
+fn the_steps_begin_where_the_user_says() {
+    for (page, picks, expected) in [
+        ("## Steps\n### <a\n<b\n### <c\n### Abort <n", "2,4", "ab c"),
+        ("## <a\n### <b\n## <c\n## <n", "1-3", "ab c"),
+        (
+            "1. <a\n   - <b\n2. <c\n\n<n\n## Then\n1. <d\n2. <n",
+            "7,1-3",
+            "ab c d",
+        ),
+        ("1. <a\n\nWait <b\n\n2. <c\n\nRelax <n", "1-5", "ab c"),
+        ("- x\n  - [ ] <a\n- y\n\t- [ ] <b", "2-4", "a b"),
+        ("**Stop <a**\n\n- <b\n\n**Start <c**\n# <n", "1,5", "ab c"),
+        ("# <a\n## <b\n## <n", "1,2,2", "a b"),
+    ] {
+        let picks = Vec::from_iter(picks.split(',').map(|lines| lines.parse().unwrap()));
+        let steps = Page::of(page).steps_at(&picks, 0).unwrap();
+        assert_eq!(marks(page, &steps), expected, "{page}");
+    }
 }
 
 #[test]
@@ -27,15 +47,15 @@ fn the_steps_are_found_where_the_page_leaves_no_doubt() {
         ),
         ("## 第1步 <a\n## 第2步 <b\n## 注意\n- <n", "a b"),
         (
-            "## 1. Scope\nx\n## 2. Procedure\n1. <a\n2. <b\n## 3. Sources\n1. <n",
+            "## 1. Scope\nx\n## 2. Procedure\n1. <a\n2. <b\n## 3. Sources\n- <n",
             "a b",
         ),
         (
-            "## Needed\n- [ ] <n\n## Steps\n- <a\n- <b\n## Never\n1. <n",
+            "## Prerequisites\n- [ ] <n\n## Steps\n- <a\n- <b\n## Never\n1. <n",
             "a b",
         ),
         (
-            "## Steps\n### Build\n- [ ] <a\n### Ship\n- [ ] <b\n## Rollback\n- [ ] <n",
+            "## Steps\n### 1. Build\n- [ ] <a\n### 2. Ship\n- [ ] <b\n## Rollback\n- [ ] <n",
             "a b",
         ),
         (
@@ -52,7 +72,7 @@ fn the_steps_are_found_where_the_page_leaves_no_doubt() {
             "a",
         ),
         (
-            "## Phase 1 <a\n1. <b\n## Phase 2 <c\n## Tables\n1. <n",
+            "## Phase 1 <a\n1. <b\n## Phase 2 <c\n## Tables\n- <n",
             "ab c",
         ),
         (
@@ -62,14 +82,10 @@ fn the_steps_are_found_where_the_page_leaves_no_doubt() {
         ("# T\n## Deploy\n1. <a\n## Rollback\n### Steps\n1. <n", "a"),
         ("1. <a\n2. <b\n## If it fails\n1. <n", "a b"),
         (
-            "## Core workflow\nx\n### <a\n- <b\n### <c\n- <d\n## Tips\n- <n",
+            "## Steps\n- Owner <n\n\n**Step 1: Stop <a.** <b\n\n**Step 2:** <c\n- <d\n## Tips\n- <n",
             "ab cd",
         ),
         ("# T\nx\n## Steps\n- <a\n- <b", "a b"),
-        (
-            "# T\n## Steps\n### Build\nx <a\n### Ship\nx <b\n### Tips & notes\nx <n\n### Rollback (if needed)\nx <n",
-            "a b",
-        ),
         ("# Rollback\n## 1. Stop <a\n## 2. Rollback\n<b", "a b"),
     ] {
         assert_eq!(steps(page).as_deref(), Ok(expected), "{page}");
@@ -85,14 +101,9 @@ fn a_heading_that_may_be_a_step_or_a_note_is_named() {
             "## Step 2: Rollback (only if it fails)",
             "",
         ),
-        ("# T\n## Steps\n", "### Always back up", "\nx\n### Ship\nx"),
-        ("# T\n## Steps\n### Build\n", "### If approved, ship", ""),
-        (
-            "# T\n## Steps\n### Build\n",
-            "### If there is no error, ship",
-            "",
-        ),
-        ("# T\n## Steps\n### Build\n", "### Emergency rollback", ""),
+        ("## Steps\n1. Build\n## Verification\n", "1. Look", ""),
+        ("## Needed\n", "- [ ] VPN", "\n## Steps\n1. Build"),
+        ("## Steps\n1. Build\n", "## Step 2: Ship", ""),
         ("## Step 1\n## Step 2\n", "## Final step: Ship", ""),
         ("## Procedure\n", "Never do these:", "\n1. n"),
         ("# T\n", "## Never do this", "\n1. n"),
@@ -109,7 +120,9 @@ fn no_list_is_taken_that_may_be_the_wrong_one() {
         "# T\n## Stop the writers\nx\n## Never\n1. n",
         "# Checklist\nYou need:\n- n\n## Stop the writers\nx",
         "## Step 1\nx\n## Step 3\nx",
-        "**Step 1:** x\n\n**Step 2:** x\n\nNever:\n- n",
+        "**Step 1:** x\n**Step 2:** x\n\nYou need:\n- n",
+        "## Steps\n### Build\nx\n### Backing out\nx",
+        "## Steps\n### Build\n- [ ] a\n### Abort\n- [ ] n",
         "| 1 | x |\n| 2 | x |\n\n- n",
         "# T\n## How\n- a\n## Pitfalls\n### 1. n\n### 2. n",
         "Stop the writers.\n\nYou need:\n\n- n\n\nThen load the dump.",
@@ -118,7 +131,6 @@ fn no_list_is_taken_that_may_be_the_wrong_one() {
         "```\nstop\n```\nNever:\n- n",
         "## Steps\nYou need:\n- n\n\nStop the writers.",
         "Stop the writers.\n\nLoad the dump.\n## Pitfall 1\nx\n## Pitfall 2\nx",
-        "## Steps\n\n- Owner: n\n\n**Step 1: Stop.** x\n\n**Step 2: Start.** x",
         "## Procedure\n\nNever do these:\n\n- n",
         "## Procedure\n### Never\n- n",
         "## Always do this first\n1. a\n## Deploy\n1. b",
@@ -148,7 +160,6 @@ fn no_list_is_taken_that_may_be_the_wrong_one() {
         "## Procedure\n### Option A\n1. a\n### Option B\n1. n",
         "## How\n- a\n## Pitfall 1\nx\n## Pitfall 2\nx",
     ] {
-        let cause = steps(page).unwrap_err();
-        assert!(cause.ends_with(WAY_OUT), "{page}: {cause}");
+        assert_eq!(steps(page).ok(), None, "{page}");
     }
 }

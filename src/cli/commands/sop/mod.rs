@@ -1,19 +1,21 @@
 //! `rtk sop`.
 
+mod saving;
+
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::Exit;
 use crate::cli::ui::{Table, Ui};
-use crate::cli::{Context, examples, input, prompts};
+use crate::cli::{Context, examples, prompts};
 use crate::config::trust;
 use crate::engine::Engine;
 use crate::forge::library::{Library, Query};
-use crate::forge::sop::{FoundSop, Scope, Sop, SopStep};
+use crate::forge::skill;
+use crate::forge::sop::{FoundSop, Scope, Sop};
 use crate::forge::sop_file::SopFile;
-use crate::forge::{Lens, skill};
-use crate::{Error, Result, files, text};
+use crate::{Error, Result, files};
 
 /// Keep a library of standard operating procedures
 #[derive(Debug, clap::Args)]
@@ -27,7 +29,7 @@ pub(in crate::cli) struct Args {
 enum Action {
     /// Save an SOP, or update the one of that name
     #[command(after_help = examples(&["rtk sop save release --step \"Run the tests\" --step \"Tag it\" --description \"Before a release\""]))]
-    Save(Box<SaveArgs>),
+    Save(Box<saving::Args>),
     /// List the SOPs
     #[command(after_help = examples(&["rtk sop list --tag review"]))]
     List(ListArgs),
@@ -72,71 +74,12 @@ struct ListArgs {
     tag: Option<String>,
 }
 
-#[derive(Debug, clap::Args)]
-struct SaveArgs {
-    /// Its name
-    name: String,
-    /// A step; repeat it for each
-    #[arg(long = "step", value_name = "TEXT")]
-    steps: Vec<String>,
-    /// Instead of steps, a lens as "role: instruction"; repeat it for each
-    #[arg(long = "lens", value_name = "TEXT", conflicts_with = "steps")]
-    lenses: Vec<Lens>,
-    /// Who writes the draft that the lenses rewrite
-    #[arg(long, value_name = "ROLE")]
-    baseline_role: Option<String>,
-    /// When to use it
-    #[arg(short, long, value_name = "TEXT")]
-    description: Option<String>,
-    /// Its category
-    #[arg(long)]
-    category: Option<String>,
-    /// Its tags
-    #[arg(
-        long = "tag",
-        visible_alias = "tags",
-        value_name = "TAG",
-        value_delimiter = ','
-    )]
-    tags: Vec<String>,
-    /// The project that it belongs to
-    #[arg(long)]
-    project: Option<String>,
-    /// Where it came from
-    #[arg(long)]
-    source: Option<String>,
-    /// Start from this TOML, YAML, JSON or Markdown file, or a skill; `-` is stdin
-    #[arg(short, long)]
-    file: Option<PathBuf>,
-    /// The heading in that file under which the steps are
-    #[arg(long, value_name = "HEADING", requires = "file")]
-    under: Option<String>,
-    /// Save it in the repository's .reasoning-tools/sops/
-    #[arg(long)]
-    local: bool,
-}
-
 pub(super) async fn run(args: Args, context: &Context) -> Exit {
     let engine = context.engine()?;
     let ui = context.ui;
     let library = engine.library();
     match args.action {
-        Action::Save(args) => {
-            let scope = if args.local {
-                Scope::Project
-            } else {
-                Scope::User
-            };
-            let (sop, is_vouched_for) = described(*args, &engine, scope, ui)?;
-            let (name, understood) = (sop.name.clone(), outline_of(&sop));
-            save(&library, sop, scope, ui)?;
-            if !ui.json {
-                ui.note(&understood);
-            }
-            if is_vouched_for && scope == Scope::Project {
-                trust_own_commands(&engine, &name)?;
-            }
-        }
+        Action::Save(args) => saving::run(*args, &engine, ui)?,
         Action::List(args) => {
             list(&library, args, ui);
             super::advise_import(&engine, ui).await;
@@ -154,119 +97,6 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
     Ok(0)
 }
 
-/// The SOP that the flags describe, and whether the user stands behind its commands. With no steps given, it starts from
-/// the one of that name.
-fn described(args: SaveArgs, engine: &Engine, scope: Scope, ui: Ui) -> Result<(Sop, bool)> {
-    let has_body = !args.steps.is_empty() || !args.lenses.is_empty();
-    let mut is_vouched_for = true;
-    let mut sop = Sop::default();
-    let found = match &args.file.as_deref().map(skill::file_at) {
-        Some(path) if args.under.is_none() && engine.library().has_come_with_project(path) => {
-            Some(engine.library().get_or_read(&path.to_string_lossy())?)
-        }
-        Some(path) => {
-            let file =
-                SopFile::parse_under(path, &input::file_or_stdin(path)?, args.under.as_deref())?;
-            ui.warn_all(&file.warnings);
-            sop = file.sop;
-            None
-        }
-        None if has_body => {
-            // There is no flag for a check, so a step that is given again must keep its own.
-            let earlier = engine.library().get(&args.name).ok();
-            let earlier =
-                earlier.filter(|found| found.scope == scope && found.sop.checks().next().is_some());
-            earlier.map(|found| FoundSop {
-                sop: Sop {
-                    steps: found.sop.steps,
-                    ..Sop::default()
-                },
-                ..found
-            })
-        }
-        None => engine.library().get(&args.name).ok(),
-    };
-    if let Some(found) = found {
-        ui.warn_all(&found.warnings);
-        // The user's own library is trusted, so a repository's commands must not reach it unread.
-        if scope == Scope::User {
-            engine.ensure_trusted(&found)?;
-        }
-        is_vouched_for = engine.ensure_trusted(&found).is_ok();
-        sop = found.sop;
-    }
-    let name = Path::new(&args.name);
-    if !has_body && sop.steps_count() == 0 && name.is_file() {
-        return Err(Error::usage(
-            format!(
-                "{} is a file, and stands where the SOP's name belongs",
-                name.display()
-            ),
-            format!(
-                "to save what it holds, write `rtk sop save {} --file {}`",
-                name.file_stem().unwrap_or_default().display(),
-                name.display()
-            ),
-        ));
-    }
-    if has_body {
-        sop.steps = with_checks_kept(args.steps, &sop.steps, ui);
-        sop.lenses = args.lenses;
-    } else if sop.steps_count() == 0 && ui.may_prompt() {
-        sop.steps = prompts::several("Step")?
-            .into_iter()
-            .map(SopStep::from)
-            .collect();
-    }
-    if let Some(description) = args.description {
-        sop.description = description;
-    } else if sop.description.is_empty() && !has_body && ui.may_prompt() {
-        sop.description = prompts::optional_line("When is it used?")?;
-    }
-    if !args.tags.is_empty() {
-        sop.tags = args.tags.iter().map(|tag| tag.trim().into()).collect();
-    }
-    let sop = Sop {
-        name: args.name,
-        category: args.category.or(sop.category),
-        project: args.project.or(sop.project),
-        source: args.source.or(sop.source),
-        baseline_role: args.baseline_role.or(sop.baseline_role),
-        ..sop
-    };
-    Ok((sop, is_vouched_for))
-}
-
-/// What has been understood, a line for each step.
-fn outline_of(sop: &Sop) -> String {
-    let start = |text: &str| text::one_line(text.lines().next().unwrap_or_default(), 72);
-    let step = |step: &SopStep| match &step.check {
-        Some(check) => format!(
-            "{}\n      check: {}",
-            start(&step.instruction),
-            text::one_line(check, 200)
-        ),
-        None => start(&step.instruction),
-    };
-    let lenses = sop
-        .lenses
-        .iter()
-        .map(|lens| start(&format!("{}: {}", lens.role, lens.instruction)));
-    let steps = sop.steps.iter().map(step).chain(lenses).zip(1..);
-    let mut lines = Vec::from_iter(steps.map(|(step, number)| format!("{number:>4}. {step}")));
-    if !sop.notes.is_empty() {
-        let length = text::counted(sop.notes.lines().count(), "line");
-        lines.push(format!(
-            "every step has {length} of notes, from: {}",
-            text::one_line(&sop.notes, 40)
-        ));
-    }
-    if let needed @ [_, ..] = &sop.missing_variables(&Default::default())[..] {
-        lines.push(format!("it needs --var for {}", text::some_of(needed, 10)));
-    }
-    lines.join("\n")
-}
-
 async fn export(engine: &Engine, name: &str, folder: &Path, ui: Ui) -> Result<()> {
     let found = engine.sop(name).await?;
     ui.warn_all(&found.warnings);
@@ -280,24 +110,6 @@ async fn export(engine: &Engine, name: &str, folder: &Path, ui: Ui) -> Result<()
         &format!("wrote {path}"),
     );
     Ok(())
-}
-
-fn with_checks_kept(instructions: Vec<String>, earlier: &[SopStep], ui: Ui) -> Vec<SopStep> {
-    let step = |instruction: String| {
-        let same = earlier
-            .iter()
-            .find(|step| step.instruction.trim() == instruction.trim());
-        same.cloned().unwrap_or_else(|| instruction.into())
-    };
-    let steps: Vec<SopStep> = instructions.into_iter().map(step).collect();
-    for gone in earlier.iter().filter(|step| !steps.contains(step)) {
-        if let Some(check) = &gone.check {
-            ui.warn(&format!(
-                "the check `{check}` is gone with its step; `rtk sop edit` can put it on another"
-            ));
-        }
-    }
-    steps
 }
 
 /// A repository's file that the user has just written needs no accepting.
