@@ -1,4 +1,4 @@
-//! The commits that an agent has made, as the reflog tells of them. All of it blocks.
+//! The commits that an agent has made or brought in, as the reflog tells of them. All of it blocks.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -8,53 +8,128 @@ use itertools::Itertools;
 
 use crate::diff::Repository;
 use crate::git;
+use crate::repo::Arrival;
 
+#[derive(Default)]
 pub(super) struct Commits {
     /// Where `HEAD` stood before the first of them, or where it stands if there is none.
     pub(super) base: String,
-    /// The files that have changed since, and by none of them, as by a pull.
-    pub(super) brought: BTreeSet<PathBuf>,
+    /// Those that differ between the base and `HEAD`, by their doing or by that of others.
+    pub(super) changed_files: BTreeSet<PathBuf>,
+    pub(super) own_files: BTreeSet<PathBuf>,
+    /// What has come since the base, as by a pull, and is still there. The earliest is first.
+    pub(super) arrivals: Vec<Arrival>,
 }
 
 impl Commits {
     /// `first` is where `HEAD` stood when it `began`, if that is known.
     pub(super) fn since(root: &Path, head: &str, began: SystemTime, first: Option<&str>) -> Self {
-        let moves = own_moves(root, began, first);
-        let base = moves.last().map_or(head, |first| &first.before).to_owned();
-        let mut brought = BTreeSet::new();
-        if base != head {
-            brought = differing(root, &[&base, head]);
+        let moves = moves(root, began, first);
+        let moves = Vec::from_iter(moves.iter().rev().skip_while(|own| !own.is_own()));
+        let mut commits = Self {
+            base: moves.first().map_or(head, |first| &first.before).to_owned(),
+            ..Self::default()
+        };
+        if commits.base == head {
+            return commits;
         }
-        for own in &moves {
-            if !brought.is_empty() {
-                brought = &brought - &own.files(root);
+        commits.changed_files = differing(root, &[&commits.base, head]);
+        let mut visited = BTreeSet::new();
+        for step in moves {
+            if step.is_own() {
+                commits.own_files.extend(step.files(root));
             }
+            let tip = step.tip(root).filter(|tip| !visited.contains(tip));
+            let tip = tip.filter(|tip| !has_commit(root, &[tip, "--not", head]));
+            (commits.arrivals).extend(tip.and_then(|tip| arrival(root, &step.before, tip)));
+            visited.insert(&step.after);
         }
-        Self { base, brought }
+        commits
     }
+}
+
+/// That of a merge that has not been committed.
+pub(super) fn pending_arrival(root: &Path, head: &str) -> Option<Arrival> {
+    let tip = commit_named(root, "MERGE_HEAD")?;
+    (!brings_local_commit(root, head, &tip)).then(|| arrival(root, head, tip))?
+}
+
+fn arrival(root: &Path, before: &str, to: String) -> Option<Arrival> {
+    let from = git::text(root, &["merge-base", before, &to])?.trim().into();
+    Some(Arrival { from, to })
+}
+
+fn commit_named(root: &Path, name: &str) -> Option<String> {
+    Some(
+        git::text(root, &["rev-parse", "-q", "--verify", name])?
+            .trim()
+            .into(),
+    )
 }
 
 /// Of `HEAD`, from one commit to another.
 struct Move {
     before: String,
     after: String,
-    ends_merge: bool,
+    cause: Cause,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    /// The agent has made commits, or taken some away.
+    Own,
+    /// It has committed a merge of others' commits, and may have resolved conflicts.
+    Resolution,
+    /// To a commit that was there before.
+    Switch,
+    /// Git has made the commit, in a merge or a rebase.
+    Replay,
 }
 
 impl Move {
-    /// Of a merge that was ended by hand, only those that are as in neither parent.
+    fn is_own(&self) -> bool {
+        matches!(self.cause, Cause::Own | Cause::Resolution)
+    }
+
+    /// Of a merge, only those that are as in neither parent.
     fn files(&self, root: &Path) -> BTreeSet<PathBuf> {
         let all = differing(root, &[&self.before, &self.after]);
-        let other = format!("{}^2", self.after);
-        match self.ends_merge && !brings_local_commit(root, &self.before, &self.after) {
-            true => &all & &differing(root, &[&other, &self.after]),
-            false => all,
+        match self.tip(root) {
+            Some(other) => &all & &differing(root, &[&other, &self.after]),
+            None => all,
+        }
+    }
+
+    /// The last of others' commits that it brings.
+    fn tip(&self, root: &Path) -> Option<String> {
+        match self.cause {
+            Cause::Own => None,
+            Cause::Switch => Some(self.after.clone()),
+            Cause::Resolution | Cause::Replay => commit_named(root, &format!("{}^2", self.after)),
+        }
+    }
+}
+
+impl Cause {
+    /// `entry` is the reflog's, such as `pull --rebase (start): checkout 1a2b3c`.
+    fn of(entry: &str, root: &Path, before: &str, after: &str) -> Self {
+        let (action, outcome) = entry.split_once(": ").unwrap_or((entry, ""));
+        let is_local = || brings_local_commit(root, before, after);
+        match action.split(' ').next().unwrap_or_default() {
+            "commit" if action.ends_with("(merge)") && !is_local() => Self::Resolution,
+            "commit" | "revert" | "cherry-pick" | "am" => Self::Own,
+            "merge" if is_local() => Self::Own,
+            // It has only taken commits away. A stash resets too, to where it is.
+            "reset" if before != after && !has_commit(root, &[after, "--not", before]) => Self::Own,
+            "reset" | "checkout" => Self::Switch,
+            _ if action.ends_with("(start)") || outcome == "Fast-forward" => Self::Switch,
+            _ => Self::Replay,
         }
     }
 }
 
 /// The latest is first.
-fn own_moves(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<Move> {
+fn moves(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<Move> {
     let arguments = ["reflog", "-n1000", "--date=unix", "--format=%H %gd %gs"];
     let log = git::text(root, &arguments).unwrap_or_default();
     let entries = (log.lines()).filter_map(|line| line.splitn(3, ' ').collect_tuple());
@@ -77,20 +152,11 @@ fn own_moves(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<Move> {
             }
             None => break,
         };
-        let is_own = match action.split([' ', ':']).next() {
-            Some("commit" | "revert" | "cherry-pick" | "am") => true,
-            Some("merge") => brings_local_commit(root, &before, after),
-            // It has only taken commits away. A stash resets too, to where it is.
-            Some("reset") => before != after && !has_commit(root, &[after, "--not", &before]),
-            _ => false,
-        };
-        if is_own {
-            moves.push(Move {
-                before,
-                after: after.into(),
-                ends_merge: action.starts_with("commit (merge)"),
-            });
-        }
+        moves.push(Move {
+            cause: Cause::of(action, root, &before, after),
+            before,
+            after: after.into(),
+        });
     }
     moves
 }

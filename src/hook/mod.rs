@@ -183,8 +183,8 @@ impl Record {
         let digest = text::short_digest(&[&state.digest(), &format!("{since:?}")]);
         let base = match start {
             _ if digest == self.settled => None,
-            Some(start) => state.base_at(root, start),
-            None => state.base_by_time(root, began),
+            Some(start) => state.base_at(root, start)?,
+            None => state.base_by_time(root, began)?,
         };
         let Some(base) = base else {
             return Ok(Finding::Nothing);

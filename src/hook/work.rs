@@ -1,14 +1,13 @@
 //! What an agent has done to a repository. All of it blocks.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::commits::{Commits, differing};
+use super::commits::{Commits, differing, pending_arrival};
 use super::start::Start;
 use crate::clients::hooks::Agent;
 use crate::diff::Repository;
-use crate::repo::Uncommitted;
+use crate::repo::{Arrival, Uncommitted};
 use crate::{Error, Result, files, git, text};
 
 /// A repository as it is now.
@@ -45,51 +44,73 @@ impl State {
     }
 
     /// None if nothing has been done since `start`.
-    pub(super) fn base_at(&self, root: &Path, start: Start) -> Option<Base> {
+    pub(super) fn base_at(&self, root: &Path, start: Start) -> Result<Option<Base>> {
         if self.digest() == start.digest {
-            return None;
+            return Ok(None);
         }
         let commits = Commits::since(root, &self.head, start.at, Some(&start.head));
         let (base, mut uncommitted) = (&commits.base, start.uncommitted);
         if *base != start.head {
+            let (from, to) = (start.head, base.clone());
+            let mut copied = uncommitted.copied_paths();
+            (uncommitted.take_in(root, &from.clone(), &[Arrival { from, to }], &mut copied))
+                .map_err(unmerged)?;
             // After a pull or a checkout, a copy holds unless the user's change has been put away.
             let mut altered = differing(root, &[base]);
             altered.extend(self.paths.iter().map(|(path, _)| path.clone()));
             uncommitted.keep_copies(|path| altered.contains(path));
         }
         uncommitted.forget_changed(root, start.at);
-        Some(self.base(commits, uncommitted))
+        self.base(root, commits, uncommitted).map(Some)
     }
 
     /// The same where no start was seen. If it is not known when the conversation `began`, all of the branch counts.
-    pub(super) fn base_by_time(&self, root: &Path, began: Option<SystemTime>) -> Option<Base> {
+    pub(super) fn base_by_time(
+        &self,
+        root: &Path,
+        began: Option<SystemTime>,
+    ) -> Result<Option<Base>> {
         let commits = match began {
             Some(began) => Commits::since(root, &self.head, began, None),
             None => Commits {
                 // A branch may have no default branch to be compared with.
                 base: (Repository { root: root.into() }.base(None))
                     .map_or(self.head.clone(), |base| base.fork),
-                brought: BTreeSet::new(),
+                ..Commits::default()
             },
         };
         let older = || self.paths.iter().filter(|(_, time)| *time < began);
         let mut uncommitted = Uncommitted::default();
         uncommitted.add_uncopied(older().map(|(path, _)| path.as_path()));
         (older().count() < self.paths.len() || commits.base != self.head)
-            .then(|| self.base(commits, uncommitted))
+            .then(|| self.base(root, commits, uncommitted))
+            .transpose()
     }
 
-    /// What has been brought in is no work of the agent's, unless it has written to it since.
-    fn base(&self, mut commits: Commits, mut uncommitted: Uncommitted) -> Base {
-        for (path, _) in &self.paths {
-            commits.brought.remove(path);
-        }
-        uncommitted.add_uncopied(commits.brought.iter().map(PathBuf::as_path));
-        Base {
+    /// What has been brought in is no work of the agent's. A file that has no other change is taken as it is.
+    fn base(&self, root: &Path, commits: Commits, mut uncommitted: Uncommitted) -> Result<Base> {
+        let (mut written, mut arrivals) = (commits.own_files, commits.arrivals);
+        written.extend(self.paths.iter().map(|(path, _)| path.clone()));
+        arrivals.extend(pending_arrival(root, &self.head));
+        (uncommitted.take_in(root, &commits.base, &arrivals, &mut written)).map_err(unmerged)?;
+        uncommitted.add_uncopied(
+            commits
+                .changed_files
+                .difference(&written)
+                .map(PathBuf::as_path),
+        );
+        Ok(Base {
             commit: commits.base,
             uncommitted,
-        }
+        })
     }
+}
+
+fn unmerged(error: std::io::Error) -> Error {
+    Error::setup(
+        format!("it cannot be told from what was pulled: {error}"),
+        "run `rtk verify` yourself",
+    )
 }
 
 /// The last commit, and the paths that differ from it.

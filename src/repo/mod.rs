@@ -1,6 +1,7 @@
 //! Working on a user's tree without touching it: private copies, edits and patches.
 
 mod apply;
+mod arrival;
 mod config;
 mod copy;
 pub(crate) mod diff;
@@ -34,6 +35,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::apply::apply;
+pub(crate) use self::arrival::Arrival;
 pub(crate) use self::config::WorkspaceConfig;
 use self::copy::{Use, WorkingCopy};
 pub(crate) use self::diff::PatchText;

@@ -1,7 +1,7 @@
 //! The files in which a working tree once differed from its commit.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use itertools::Itertools;
@@ -63,6 +63,10 @@ impl Uncommitted {
         self.uncopied.retain(|name| {
             disk::found(root, name.as_ref()).is_some_and(|found| files::changed_at(&found) < since)
         });
+    }
+
+    pub(crate) fn copied_paths(&self) -> BTreeSet<PathBuf> {
+        self.copies.keys().map(PathBuf::from).collect()
     }
 
     pub(crate) fn keep_copies(&mut self, is_kept: impl Fn(&Path) -> bool) {

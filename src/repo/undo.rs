@@ -119,7 +119,7 @@ fn undo(root: &Path, sources: &Sources, commit: &str, besides: &Uncommitted) -> 
 }
 
 /// Has git write them into `tree`, through the repository's filters and with an index of its own.
-fn check_out<'a>(
+pub(super) fn check_out<'a>(
     root: &Path,
     commit: &str,
     paths: impl Iterator<Item = &'a PathBuf>,

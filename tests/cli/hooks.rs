@@ -245,18 +245,95 @@ fn no_way_of_committing_moves_the_line_between_them() {
     }
 }
 
-#[test]
-fn the_users_break_stays_theirs_when_a_pull_touches_its_file() {
-    let home = larger_project();
+/// `sums.py` has two tested functions and a comment, far enough apart to be merged.
+fn project_with_teammate() -> Home {
+    let home = Home::new();
+    let gap = "\n#\n#\n#\n\n";
+    let source = format!("def one(): return 1{gap}def two(): return 2{gap}# The end\n");
+    let tests = "import unittest\nfrom sums import *\nclass Sums(unittest.TestCase):\n    \
+        def test_one(self): self.assertEqual(one(), 1)\n    def test_two(self): self.assertEqual(two(), 2)\n";
+    home.write(".cache/runs", "")
+        .write(
+            ".gitconfig",
+            "[user]\nname = test\nemail = test@example.com\n",
+        )
+        .write("work/.gitignore", "__pycache__\n")
+        .write("work/sums.py", source)
+        .write("work/test_sums.py", tests);
     home.shell(&format!(
-        "git checkout -qb other; printf '\\n\\n# More\\n' >> shapes.py; {COMMIT}; git checkout -q -"
+        "git init -qb main; {COMMIT}; git clone -q --bare . ../origin; git remote add origin ../origin; \
+         git push -qu origin main; git clone -q ../origin ../mate"
     ))
     .exits(0);
-    home.write("work/shapes.py", BUGGY);
-    start(&home);
-    home.shell("git -c user.name=test -c user.email=test@example.com pull -q --rebase --autostash . other; grep -q More shapes.py")
-        .exits(0);
-    assert_eq!(stop(&home, json!({})), json!({}));
+    home
+}
+
+#[test]
+fn within_one_file_each_break_is_laid_to_who_made_it() {
+    let functions = "set -e; file() { ls sums.py totals.py 2>/dev/null; }; \
+        one() { sed -i 's/return 1/return 0/' $(file); }; two() { sed -i 's/return 2/return 0/' $(file); }; \
+        note() { sed -i \"s/The end/& $1/\" $(file); }; save() { git commit -qam work; }; \
+        rename() { git mv sums.py totals.py; sed -i 's/from sums/from totals/' test_sums.py; }; \
+        pull() { git pull -q --no-edit --autostash ${1:---rebase}; }; \
+        mate() { (cd ../mate; pull; for edit; do $edit; done; save; git push -q); }";
+    for (before, by_agent, broken) in [
+        ("mate one", "note; save; pull", None),
+        ("mate one", "note; save; pull --no-rebase", None),
+        ("mate one", "two; save; pull", Some("test_two")),
+        (
+            "mate one",
+            "note; save; git fetch -q; git merge -q --no-commit",
+            None,
+        ),
+        ("mate one", "echo > a; git add a; save; pull; note", None),
+        (
+            "true",
+            "note; save; git push -q; mate one; pull --ff-only",
+            None,
+        ),
+        (
+            "true",
+            "two; save; git push -q; mate one; pull --ff-only",
+            Some("test_two"),
+        ),
+        ("mate one; note", "pull", None),
+        ("mate one; note", "pull; two", Some("test_two")),
+        ("mate note; one", "pull", None),
+        ("mate rename; one", "pull", None),
+        ("mate rename; one", "note; save; pull", None),
+        ("mate rename", "two; save; pull", Some("test_two")),
+        (
+            "mate one note",
+            "note mine; save; pull --no-rebase || git checkout -q origin/main sums.py; note both; save",
+            None,
+        ),
+        (
+            "mate note",
+            "note mine; save; pull || git checkout -q origin/main sums.py; two; git add -u; GIT_EDITOR=true git rebase --continue",
+            Some("test_two"),
+        ),
+        (
+            "mate one",
+            "sleep 1; git checkout -qb side; two; save; git checkout -q main; pull; git checkout -q side; git rebase -q main; \
+             git checkout -q main; git checkout -q side",
+            Some("test_two"),
+        ),
+    ] {
+        let home = project_with_teammate();
+        home.shell(&format!("{functions}; {before}")).exits(0);
+        start(&home);
+        home.shell(&format!("{functions}; {by_agent}")).exits(0);
+        let reply = stop(&home, json!({}));
+        let reason = reply["reason"].as_str().unwrap_or_default();
+        let named = ["test_one", "test_two"].into_iter();
+        let named =
+            named.filter(|test| reason.contains(&format!("broken: test_sums.py::Sums::{test}")));
+        assert_eq!(
+            (Vec::from_iter(named), reply == json!({})),
+            (Vec::from_iter(broken), broken.is_none()),
+            "{before} / {by_agent}: {reply}"
+        );
+    }
 }
 
 #[test]
