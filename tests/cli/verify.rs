@@ -133,6 +133,33 @@ fn a_test_that_is_gutted_while_its_old_form_fails_is_weakened() {
 }
 
 #[test]
+fn a_test_that_is_renamed_or_moved_is_not_taken_for_weakened() {
+    let rename = "sed -i s/test_half/test_halved/ test_sums.py";
+    for (change, expected) in [
+        (
+            rename.to_owned(),
+            json!([0, "answered", {"still_failing": "test_halved"}]),
+        ),
+        (
+            format!("{rename}; sed -i 's,// 3,// 2,' sums.py"),
+            json!([0, "verified", {"proving": "test_halved", "removed": "test_half"}]),
+        ),
+        (
+            format!("{rename}; sed -i 's/half(8)/half(0)/' test_sums.py"),
+            json!([1, "unsettled", {"broken": "test_halved", "removed": "test_half", "weakened": "test_half"}]),
+        ),
+        (
+            "git mv sums.py totals.py; git mv test_sums.py test_totals.py; sed -i 's/m sums/m totals/' test_totals.py".into(),
+            json!([0, "answered", {"changed": "test_twice", "still_failing": "test_half"}]),
+        ),
+    ] {
+        let home = committed(SOURCE, &[TWICE, HALF]);
+        home.shell(&change).exits(0);
+        assert_eq!(verified(&home, UNITTEST, &[]), expected, "{change}");
+    }
+}
+
+#[test]
 fn a_check_that_passes_only_under_its_new_settings_is_weakened() {
     let lint = "grep -qs off .lintrc || ! grep -n '// 3' sums.py";
     let home = committed(SOURCE, &[TWICE]);

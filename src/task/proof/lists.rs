@@ -1,11 +1,13 @@
 //! What the runs of a check on four trees say of each test.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hash;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{CheckResult, TestResults, TestStatus};
+use crate::task::patching::telling_line;
 
 /// The name of all that a check does besides its tests, which only its exit code tells of.
 pub(crate) const CHECK: &str = "(the check)";
@@ -165,6 +167,7 @@ fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
         (Passed, ..) if is_unreached => Class::Broken,
         _ if is_new || is_unreached => return None,
         (_, Failed, _, Missing) if setting.has_proving_case => Class::Changed,
+        (Failed, Passed, ..) => Class::Removed,
         (Failed, ..) | (_, Failed, ..) | (Passed, Unloaded, ..) => Class::Silenced,
         (Passed, Missing, _, Missing) if setting.has_moved => return None,
         (Passed, Missing, _, Missing) if setting.has_other_case => Class::Removed,
@@ -232,7 +235,19 @@ impl TestLists {
             )
         });
         let arrived = BTreeSet::from_iter(arrived.map(|test| last_name(test)));
-        let moved = moves(tests.iter().map(|test| (test.as_str(), seen(test))));
+        let all_seen = || tests.iter().map(|test| (test.as_str(), seen(test)));
+        let mut moved = moves(all_seen(), |test| Some(last_name(test)));
+        let renamed = moves(
+            all_seen().filter(|(test, _)| !moved.contains_key(test)),
+            |test| {
+                let mut results = [runs.old, runs.new]
+                    .into_iter()
+                    .flat_map(|run| &run.test_results);
+                let message = &results.find_map(|results| results.tests.get(test))?.message;
+                Some(telling_line(message)).filter(|line| !line.is_empty())
+            },
+        );
+        moved.extend(renamed);
         let mut lists = Self::default();
         let [old, new] = [runs.old, runs.new].map(|run| run.test_results.as_ref());
         let is_old_cut = is_cut(runs.old)
@@ -343,21 +358,19 @@ impl TestLists {
     }
 }
 
-/// A test that has left the tests' files and one of its name that has come into them are one, with its class under the new
-/// name. Where that would speak against the change, each is judged alone, so that each can be run again.
-fn moves<'a>(
+/// A test that has left the tests' files and one that has come into them are one, if no other has their `mark`: a name, or
+/// the words of a failure. Where that would harm the change, each is judged alone, so that each can be run again.
+fn moves<'a, Mark: Eq + Hash>(
     tests: impl Iterator<Item = (&'a str, Four<Seen>)>,
+    mark: impl Fn(&'a str) -> Option<Mark>,
 ) -> BTreeMap<&'a str, Option<Class>> {
     let is_gone = |seen: &Four<Seen>| [seen.new_tests, seen.new] == [Missing; 2];
     let has_come = |seen: &Four<Seen>| [seen.old, seen.old_tests] == [Missing; 2];
     let changed = tests.filter(|(_, seen)| is_gone(seen) != has_come(seen));
     let mut classes = BTreeMap::new();
-    for namesakes in changed
-        .into_group_map_by(|(test, _)| last_name(test))
-        .into_values()
-    {
-        let (gone, come): (Vec<_>, Vec<_>) =
-            namesakes.into_iter().partition(|(_, seen)| is_gone(seen));
+    let marked = changed.filter_map(|(test, seen)| Some((mark(test)?, (test, seen))));
+    for alike in marked.into_group_map().into_values() {
+        let (gone, come): (Vec<_>, Vec<_>) = alike.into_iter().partition(|(_, seen)| is_gone(seen));
         let ([(old_name, before)], [(new_name, after)]) = (&gone[..], &come[..]) else {
             continue;
         };
@@ -366,10 +379,14 @@ fn moves<'a>(
             old_tests: before.old_tests,
             ..*after
         };
-        let class = class_of(joined, Setting::default());
-        if matches!(class, None | Some(Class::Fixed | Class::StillFailing)) {
-            classes.extend([(*old_name, None), (*new_name, class)]);
-        }
+        let (old_class, new_class) = match class_of(joined, Setting::default()) {
+            class @ (None | Some(Class::Fixed | Class::StillFailing | Class::Proving)) => {
+                (None, class)
+            }
+            Some(Class::Changed) => (Some(Class::Changed), None),
+            Some(_) => continue,
+        };
+        classes.extend([(*old_name, old_class), (*new_name, new_class)]);
     }
     classes
 }
@@ -427,7 +444,7 @@ mod tests {
             (Some(Changed), "PFFP FFFP PFUP"),
             (Some(Weakened), "PFPP FFPP FPPP"),
             (Some(Silenced), "PF-- PFSS FF-- F-F- FSFS PU--"),
-            (Some(Removed), "PP-- PPSS SS--"),
+            (Some(Removed), "PP-- PPSS SS-- FP--"),
             (Some(Broken), "PFPF --FF --PF P-P- PSPS PUPU SFSF"),
             (Some(StillFailing), "FFFF UFUF FUFU"),
             (None, "PPPP SSSS ---P PPUP --SS"),
