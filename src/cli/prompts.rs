@@ -89,7 +89,8 @@ pub(super) fn tick(prompt: &str, labels: &[&str]) -> Result<Vec<usize>> {
         .with_prompt(prompt)
         .items(labels.iter().map(|label| fitted(label)))
         .report(false);
-    signals::with_ctrl_c_put_off(|| answer_to(|| menu.interact()))
+    let ticked = signals::with_ctrl_c_put_off(|| answer_to(|| menu.interact_opt()))?;
+    ticked.ok_or_else(Error::interrupted)
 }
 
 /// The index of the label chosen from a list that narrows as the person types.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::{Map, Value, json};
 
-use super::page::{Lines, Page, Part, Step};
+use super::page::{Lines, Page, Part, Shape, Step, without_marks};
 use crate::config::Syntax;
 use crate::pattern::{Pattern, pattern};
 use crate::text;
@@ -51,17 +51,18 @@ pub(super) fn read(source: &str, picks: &[Lines]) -> Result<(Value, Vec<String>)
         return Err("`steps` cannot be in the front matter; list them in the page".into());
     }
     let page = Page::of(body);
-    let found = match picks {
+    let mut found = match picks {
         [] => page.steps().map_err(|cause| format!("{cause}; {WAY_OUT}")),
         _ => page.steps_at(picks, above),
     }?;
+    page.label(&mut found);
     let steps: Vec<Value> = found
         .iter()
         .map(|step| step_of(&page, body, step))
         .collect::<Result<_, _>>()?;
     let checked_steps = steps.iter().filter(|step| step.is_object()).count();
     if checks_in(&page, body, &(0..body.len())).len() > checked_steps {
-        return Err("a check belongs to no step; indent it under one".into());
+        return Err("a check belongs to no step; indent it under one, or write its command without `check:`".into());
     }
     keys.insert("steps".into(), steps.into());
     keys.entry("description")
@@ -157,9 +158,14 @@ fn checks_in<'a>(page: &Page<'_>, body: &'a str, range: &Range<usize>) -> Vec<(u
 fn step_of(page: &Page<'_>, body: &str, step: &Step) -> Result<Value, String> {
     let mut lines: Vec<&str> = body[step.range.clone()].lines().collect();
     let first = lines.first().copied().unwrap_or_default();
-    let first = match step.is_section {
-        true => first.trim_matches(['#', ' ']).into(),
-        false => MARKER.replace(first, ""),
+    let first = match step.shape {
+        Shape::Section(_) => without_marks(first).into(),
+        Shape::Item { .. } => MARKER.replace(first, ""),
+        Shape::Row | Shape::Paragraph => first.into(),
+    };
+    let first = match &step.label {
+        Some(label) => format!("{}: {}", page.words_of_label(label), first.trim_start()),
+        None => first.into_owned(),
     };
     let mut checks = checks_in(page, body, &step.range);
     let check = checks.pop();
@@ -197,6 +203,18 @@ mod tests {
                 json!([{"instruction": "Step 1: One\n\nSlowly.", "check": "make"}, "Step 2: Two"]),
             ),
             ("\x1b[32m- [ ] One\x1b[0m\n- [ ] Two", json!(["One", "Two"])),
+            (
+                "## Steps\n1. Warn\n### On db2 ##\n2. Stop\n3. Mend\n\n**On C#:**\n\n4. Stop\n",
+                json!(["Warn", "On db2: Stop", "On db2: Mend", "On C#: Stop"]),
+            ),
+            (
+                "## 1. In C#\n## 2. In F# ##",
+                json!(["1. In C#", "2. In F#"]),
+            ),
+            (
+                "- On db2\n  - [ ] Stop\n- [ ] Tell",
+                json!(["On db2: Stop", "Tell"]),
+            ),
             ("- One\r\n- Two\r\n", json!(["One", "Two"])),
             (
                 "Owners:\n\n* ops\n\n## Steps\n\n1. One\n   - a detail\n2) Two\n",
@@ -204,7 +222,7 @@ mod tests {
             ),
             (
                 "- Before\n  - [x] One\n- After\n  - [ ] Two\n    and more\n",
-                json!(["One", "Two\nand more"]),
+                json!(["Before: One", "After: Two\nand more"]),
             ),
             (
                 "<!--\n- [ ] hidden\n-->\n- [ ] One\n\n```\n- [ ] code\n```\n",
@@ -293,38 +311,39 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(300))]
+            #![proptest_config(crate::testing::seeded(300))]
 
-        #[test]
-        fn any_page_gives_steps_or_an_error(source in r"(---|<!--|-->|## Steps\n|- |1\. |\[ \] |check: `x`|```|> |#|\n|\r|\t|  |é|a){0,30}") {
-            if let Ok((keys, _)) = read(&source, &[]) {
-                prop_assert!(keys["steps"].as_array().is_some_and(|steps| !steps.is_empty()));
+            #[test]
+            fn any_page_gives_steps_or_an_error(source in r"(---|<!--|-->|## Steps\n|- |1\. |\[ \] |check: `x`|```|> |#|\n|\r|\t|  |é|a){0,30}") {
+                if let Ok((keys, _)) = read(&source, &[]) {
+                    prop_assert!(keys["steps"].as_array().is_some_and(|steps| !steps.is_empty()));
+                }
+            }
+
+            #[test]
+            fn whatever_is_offered_can_be_picked(source in r"(---\n|<!--|-->|## |\*\*Step 1|:|\|a\n|- |1\. |\[ \] |```|> |\n|\r|\t|  |é|a){0,30}") {
+                let source = plain(&source);
+                let (_, body, above) = split(&source);
+                let page = Page::of(body);
+                for part in page.outline(above) {
+                    let mut steps = page.steps_at(&[part.lines], above).unwrap();
+    page.label(&mut steps);
+                    prop_assert!(!steps.is_empty() && steps.iter().all(|step| step_of(&page, body, step).is_ok()));
+                }
+            }
+
+            #[test]
+            fn no_line_of_a_page_is_lost(
+                starts in prop::collection::vec(r"(|- |1\. |2\. |- \[ \] |  - |### |## If |## Step 1 |## Step 2 |\*\*Step 1\*\* |\| |w:\n\n|## Steps\n|## Rules\n)", 1..9),
+                gap in "\n\n?",
+                picks in prop::collection::vec("[1-5](-[5-9])?", 0..3),
+            ) {
+                let lines = starts.iter().enumerate().map(|(number, start)| format!("{start}w{number}w{gap}"));
+                let picks = Vec::from_iter(picks.iter().map(|lines| lines.parse().unwrap()));
+                if let Ok((keys, _)) = read(&String::from_iter(lines), &picks) {
+                    let kept = keys.to_string();
+                    prop_assert!((0..starts.len()).all(|number| kept.contains(&format!("w{number}w"))), "{}", kept);
+                }
             }
         }
-
-        #[test]
-        fn whatever_is_offered_can_be_picked(source in r"(---\n|<!--|-->|## |\*\*Step 1|- |1\. |\[ \] |```|> |\n|\r|\t|  |é|a){0,30}") {
-            let source = plain(&source);
-            let (_, body, above) = split(&source);
-            let page = Page::of(body);
-            for part in page.outline(above) {
-                let steps = page.steps_at(&[part.lines], above).unwrap();
-                prop_assert!(!steps.is_empty() && steps.iter().all(|step| step_of(&page, body, step).is_ok()));
-            }
-        }
-
-        #[test]
-        fn no_line_of_a_page_is_lost(
-            starts in prop::collection::vec(r"(|- |1\. |2\. |- \[ \] |  - |### |## If |## Step 1 |## Step 2 |\*\*Step 1\*\* |\*\*Step 2\*\* |## Steps\n|## Rules\n)", 1..9),
-            gap in "\n\n?",
-            picks in prop::collection::vec("[1-5](-[5-9])?", 0..3),
-        ) {
-            let lines = starts.iter().enumerate().map(|(number, start)| format!("{start}w{number}w{gap}"));
-            let picks = Vec::from_iter(picks.iter().map(|lines| lines.parse().unwrap()));
-            if let Ok((keys, _)) = read(&String::from_iter(lines), &picks) {
-                let kept = keys.to_string();
-                prop_assert!((0..starts.len()).all(|number| kept.contains(&format!("w{number}w"))), "{}", kept);
-            }
-        }
-    }
 }

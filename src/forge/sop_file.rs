@@ -96,10 +96,11 @@ impl SopFile {
     /// With `picks`, it is a Markdown page whose steps begin on those lines.
     pub(crate) fn parse_with(path: &Path, source: &str, picks: &[Lines]) -> Result<Self> {
         let broken = |cause: String| {
-            Error::usage(
-                format!("{}: {cause}", path.display()),
-                "correct the file, or save the SOP again",
-            )
+            let hint = match picks {
+                [] => "correct the file, or save the SOP again",
+                _ => "correct the file, or give other lines",
+            };
+            Error::usage(format!("{}: {cause}", path.display()), hint)
         };
         let format = Format::of(path, source);
         let exported = matches!(format, Format::Checklist)

@@ -1,6 +1,7 @@
 //! The lists, headings and paragraphs of a Markdown page.
 
 mod asides;
+mod labels;
 mod names;
 mod outline;
 mod steps;
@@ -21,15 +22,26 @@ pub(super) struct Step {
     pub(super) range: Range<usize>,
     /// What follows it, up to the next step.
     pub(super) tail: Range<usize>,
-    pub(super) is_section: bool,
+    pub(super) shape: Shape,
+    /// What stands over it and not over all steps, such as `On the replica:`.
+    pub(super) label: Option<Range<usize>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    Section(HeadingLevel),
+    Item {
+        is_nested: bool,
+    },
+    /// Of a table.
+    Row,
+    Paragraph,
 }
 
 struct Item {
     range: Range<usize>,
     has_box: bool,
     is_nested: bool,
-    /// Of the outermost item that it is, or is in.
-    outer_start: usize,
     /// Among the page's outermost lists.
     list: usize,
 }
@@ -139,10 +151,7 @@ impl<'a> Page<'a> {
                 }
                 Event::Start(Tag::Paragraph) if depth == 0 => {
                     follows_list = false;
-                    match is_label_of_step(&body[range.clone()]) {
-                        true => page.add_heading(HeadingLevel::H6, range),
-                        false => page.paragraphs.push(range),
-                    }
+                    page.paragraphs.push(range);
                 }
                 Event::Rule if depth == 0 => {
                     follows_list = false;
@@ -162,9 +171,7 @@ impl<'a> Page<'a> {
         if let Some(list) = self.lists.last_mut() {
             list.length += u64::from(!is_nested);
             let list = self.lists.len() - 1;
-            let outer = self.items.last().filter(|_| is_nested);
             self.items.push(Item {
-                outer_start: outer.map_or(range.start, |item| item.outer_start),
                 range,
                 has_box: false,
                 is_nested,
@@ -196,8 +203,7 @@ impl<'a> Page<'a> {
     }
 
     fn words(&self, range: &Range<usize>) -> String {
-        let written = self.body[range.clone()].trim_end_matches(['#', '=', '-', ' ', '\n', '\r']);
-        text::one_line(written.trim_start_matches(['#', ' ']), MAX_WORDS_CHARS)
+        text::one_line(without_marks(&self.body[range.clone()]), MAX_WORDS_CHARS)
     }
 
     /// The first paragraph, if it stands before the steps.
@@ -239,15 +245,27 @@ impl<'a> Page<'a> {
         text + &self.body[start..range.end]
     }
 
+    fn is_blank(&self, range: &Range<usize>) -> bool {
+        self.body
+            .get(range.clone())
+            .is_some_and(|gap| gap.trim_start().is_empty())
+    }
+
     /// All that is in no step, but for the title and a heading that only says where the steps are.
     pub(super) fn notes(&self, steps: &[Step]) -> String {
-        let is_label = |heading: &&Heading| names::heads_steps(&heading.words);
+        let names_steps = |heading: &&Heading| names::heads_steps(&heading.words);
         let title = self.title().filter(|title| title.level == HeadingLevel::H1);
-        let labels = title
+        let silent = title
             .into_iter()
-            .chain(self.headings.iter().filter(is_label));
+            .chain(self.headings.iter().filter(names_steps));
         let mut taken = Vec::from_iter(steps.iter().map(|step| step.range.start..step.tail.end));
-        taken.extend(labels.map(|heading| heading.section.start..heading.end));
+        taken.extend(silent.map(|heading| heading.section.start..heading.end));
+        let label_over = |step: &Step| {
+            let label = step.label.clone()?;
+            self.is_blank(&(label.end..step.range.start))
+                .then_some(label)
+        };
+        taken.extend(steps.iter().filter_map(label_over));
         taken.push(self.body.len()..self.body.len());
         taken.sort_by_key(|range| range.start);
         let (mut notes, mut start) = (Vec::new(), 0);
@@ -286,13 +304,19 @@ impl<'a> Page<'a> {
     }
 }
 
-fn quoted(line: &str) -> String {
-    format!("{:?}", text::one_line(line, 40))
+/// The words of a heading, in either style. Those of `## C#` keep their sign.
+pub(super) fn without_marks(heading: &str) -> &str {
+    let is_rule = |line: &str| line.trim().chars().all(|c| c == '=' || c == '-');
+    let heading = heading.trim();
+    let heading = (heading.rsplit_once('\n').filter(|(_, last)| is_rule(last)))
+        .map_or(heading, |(words, _)| words);
+    let words = heading.trim_start_matches('#');
+    let open = words.trim_end_matches('#');
+    if open.ends_with(' ') { open } else { words }.trim()
 }
 
-/// One that begins as `**Step 2:**` serves as a heading.
-fn is_label_of_step(paragraph: &str) -> bool {
-    paragraph.starts_with("**") && names::says_step(paragraph) && !steps::resembles_list(paragraph)
+fn quoted(line: &str) -> String {
+    format!("{:?}", text::one_line(line, 40))
 }
 
 fn is_comment(html: &str) -> bool {

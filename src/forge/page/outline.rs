@@ -5,9 +5,8 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use itertools::Itertools;
-use pulldown_cmark::HeadingLevel;
 
-use super::{Page, Step, names};
+use super::{Page, Shape, Step, names};
 use crate::text;
 
 /// One line of a file, or several in a row. They count from 1.
@@ -44,68 +43,104 @@ pub(crate) struct Part {
     pub(crate) label: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    Section(HeadingLevel),
-    Item { list: usize, is_nested: bool },
-    Paragraph,
-}
-
-impl Shape {
-    fn is_like(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Item { is_nested: one, .. }, Self::Item { is_nested, .. }) => one == is_nested,
-            _ => self == other,
-        }
-    }
-}
-
 /// What can be a step.
 struct Block {
     shape: Shape,
     range: Range<usize>,
     line: usize,
+    /// Where its list or table begins.
+    group: Option<usize>,
 }
 
 impl Page<'_> {
     /// In order. `above` counts the lines of the file before the page's first.
     fn blocks(&self, above: usize) -> Vec<Block> {
         let feeds = Vec::from_iter(memchr::memchr_iter(b'\n', self.body.as_bytes()));
-        let sections = (self.headings.iter()).map(|own| (Shape::Section(own.level), &own.section));
-        let items = self.items.iter().map(|item| {
-            let (list, is_nested) = (item.list, item.is_nested);
-            (Shape::Item { list, is_nested }, &item.range)
-        });
-        let paragraphs = self.paragraphs.iter().map(|own| (Shape::Paragraph, own));
-        let block = |(shape, range): (Shape, &Range<usize>)| {
+        let block = |shape: Shape, range: &Range<usize>, group: Option<usize>| {
             let start = range.end - self.body[range.clone()].trim_start().len();
+            let line = above + 1 + feeds.partition_point(|feed| *feed < start);
             Block {
                 shape,
                 range: start..range.end,
-                line: above + 1 + feeds.partition_point(|feed| *feed < start),
+                line,
+                group,
             }
         };
-        let all = sections.chain(items).chain(paragraphs).map(block);
-        all.sorted_by_key(|block| block.range.start).collect()
+        let mut all = Vec::new();
+        for heading in &self.headings {
+            all.push(block(Shape::Section(heading.level), &heading.section, None));
+        }
+        for item in &self.items {
+            let (is_nested, list) = (item.is_nested, &self.lists[item.list]);
+            all.push(block(
+                Shape::Item { is_nested },
+                &item.range,
+                Some(list.start),
+            ));
+        }
+        for paragraph in &self.paragraphs {
+            all.extend(
+                self.pieces(paragraph)
+                    .map(|piece| block(Shape::Paragraph, &piece, None)),
+            );
+            all.extend(
+                self.rows(paragraph)
+                    .map(|row| block(Shape::Row, &row, Some(paragraph.start))),
+            );
+        }
+        all.sort_by_key(|block| block.range.start);
+        all
     }
 
-    /// Plain paragraphs are left out, unless the page has hardly anything else.
+    fn lines_of(&self, paragraph: &Range<usize>) -> impl Iterator<Item = (Range<usize>, &str)> {
+        let lines = self.body[paragraph.clone()].split_inclusive('\n');
+        lines.scan(paragraph.start, |end, line| {
+            *end += line.len();
+            Some((*end - line.len()..*end, line))
+        })
+    }
+
+    /// Steps with bold labels often have no empty line between them.
+    fn pieces(&self, paragraph: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let later = self.lines_of(paragraph).skip(1);
+        let starts = later
+            .filter(|(_, line)| opens_part(line))
+            .map(|(own, _)| own.start);
+        let bounds = [paragraph.start]
+            .into_iter()
+            .chain(starts)
+            .chain([paragraph.end]);
+        bounds.tuple_windows().map(|(start, end)| start..end)
+    }
+
+    /// Those below the head, if it is a table.
+    fn rows(&self, paragraph: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let rows = self
+            .lines_of(paragraph)
+            .take_while(|(_, line)| line.starts_with('|'));
+        rows.skip(2).map(|(row, _)| row)
+    }
+
+    fn first_line(&self, block: &Block) -> &str {
+        self.body[block.range.clone()].lines().next().unwrap_or("")
+    }
+
+    /// A plain paragraph is left out, unless it follows a list or the page has hardly anything else.
     pub(in crate::forge) fn outline(&self, above: usize) -> Vec<Part> {
         let is_prose = self.sections().len() < 2 && self.lists.is_empty();
-        let words = |block: &Block| self.body[block.range.clone()].lines().next().unwrap_or("");
-        let is_offered = |block: &Block| match block.shape {
-            Shape::Section(_) => true,
-            Shape::Item { is_nested, .. } => !is_nested,
-            Shape::Paragraph => {
-                is_prose || words(block).starts_with("**") || names::ordinal(words(block)).is_some()
+        let mut follows_list = false;
+        let is_offered = |block: &Block| {
+            let is_item = matches!(block.shape, Shape::Item { .. });
+            let follows_list = std::mem::replace(&mut follows_list, is_item);
+            match block.shape {
+                Shape::Section(_) | Shape::Row => true,
+                Shape::Item { is_nested } => !is_nested,
+                Shape::Paragraph => is_prose || follows_list || opens_part(self.first_line(block)),
             }
         };
         let offered = Vec::from_iter(self.blocks(above).into_iter().filter(is_offered));
-        let is_one_list = |one: &Block, next: &Block| {
-            matches!(one.shape, Shape::Item { .. }) && one.shape == next.shape
-        };
         let part = |blocks: &[Block]| {
-            let start = text::one_line(words(&blocks[0]), 60);
+            let start = text::one_line(self.first_line(&blocks[0]), 60);
             Part {
                 lines: Lines {
                     first: blocks[0].line,
@@ -118,7 +153,9 @@ impl Page<'_> {
                 },
             }
         };
-        offered.chunk_by(is_one_list).map(part).collect()
+        let is_one_group =
+            |one: &Block, next: &Block| one.group.is_some() && one.group == next.group;
+        offered.chunk_by(is_one_group).map(part).collect()
     }
 
     /// A range takes what begins on its first line, and all of that shape after it.
@@ -133,11 +170,11 @@ impl Page<'_> {
             let place = blocks.partition_point(|block| block.line < *first);
             let leader = blocks.get(place).filter(|block| block.line == *first);
             let leader = leader.ok_or_else(|| {
-                format!("no heading, list item or paragraph begins on line {first}")
+                format!("no heading, item, row or paragraph begins on line {first}")
             })?;
             let within = blocks[place..].iter().take_while(|own| own.line <= *last);
             for (block, is_picked) in within.zip(&mut is_picked[place..]) {
-                *is_picked |= block.shape.is_like(leader.shape);
+                *is_picked |= block.shape == leader.shape;
             }
         }
         let places = Vec::from_iter(is_picked.iter().positions(|is_picked| *is_picked));
@@ -153,24 +190,35 @@ impl Page<'_> {
     fn step_at(&self, block: &Block, between: &[Block], next: Option<&Block>) -> Step {
         let limit = next.map_or(self.body.len(), |next| next.range.start);
         let own_end = block.range.end.min(limit);
-        let after = || between.iter().filter(|other| other.range.start >= own_end);
-        let is_prose = |other: &Block| other.shape == Shape::Paragraph;
-        let beyond = match block.shape {
-            Shape::Section(_) => Some(own_end),
-            Shape::Paragraph => after()
-                .find(|other| matches!(other.shape, Shape::Section(_)))
-                .map(|other| other.range.start),
-            // Prose after the last step of a list may well be about them all.
-            Shape::Item { .. } if next.is_some() && after().all(is_prose) => None,
-            Shape::Item { .. } => after().next().map(|other| other.range.start),
+        let mut after = between.iter().filter(|other| other.range.start >= own_end);
+        let is_heading = |other: &Block| matches!(other.shape, Shape::Section(_));
+        let is_last_of_section = next.is_none_or(is_heading) || after.clone().any(is_heading);
+        let beyond = after.find(|other| match (block.shape, other.shape) {
+            (Shape::Section(_), _) | (_, Shape::Section(_)) => true,
+            (_, Shape::Paragraph) if is_last_of_section && opens_part(self.first_line(other)) => {
+                true
+            }
+            (Shape::Paragraph, _) => false,
+            // Prose after the last step of all may well be about them all.
+            (_, Shape::Paragraph) => next.is_none(),
+            _ => true,
+        });
+        let end = beyond.map_or(limit, |other| other.range.start);
+        let (middle, end) = match block.shape {
+            Shape::Section(_) => (own_end, own_end),
+            Shape::Paragraph => (end, end),
+            Shape::Item { .. } | Shape::Row => (own_end, end),
         };
-        let end = beyond.unwrap_or(limit);
-        let is_section = !matches!(block.shape, Shape::Item { .. });
-        let middle = if is_section { end } else { own_end };
         Step {
             range: block.range.start..middle,
             tail: middle..end,
-            is_section,
+            shape: block.shape,
+            label: None,
         }
     }
+}
+
+/// As `**Rollback**` or `Step 2:` does.
+fn opens_part(line: &str) -> bool {
+    line.starts_with("**") || names::says_step(line)
 }

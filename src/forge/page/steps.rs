@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::names::{self, counts_on, ordinal};
-use super::{Heading, Item, List, Page, Step, quoted};
+use super::{Heading, Item, List, Page, Shape, Step, quoted};
 
 impl Page<'_> {
     pub(in crate::forge) fn may_hold_steps(&self) -> bool {
@@ -13,7 +13,8 @@ impl Page<'_> {
     }
 
     pub(super) fn evident_steps(&self) -> Result<Vec<Step>, String> {
-        let steps = match self.steps_heading() {
+        let named = self.steps_heading();
+        let steps = match named {
             Some(named) => self.steps_in(&named.section, true),
             None => self.steps_in(&(0..self.body.len()), false),
         }?;
@@ -23,7 +24,11 @@ impl Page<'_> {
         };
         let lists = self.lists.iter().filter(|list| list.is_marked());
         let headings = (self.headings.iter()).filter(|own| names::speaks_of_steps(&own.words));
+        let first_step = steps.first().map_or(0, |step| step.range.start);
+        let rest = first_step..named.map_or(0, |named| named.section.end);
+        let commands = (self.code_blocks.iter()).filter(|code| rest.contains(&code.start));
         let mut others = (lists.map(|list| list.start..list.end))
+            .chain(commands.cloned())
             .chain(headings.map(|heading| heading.section.clone()));
         match others.find(is_apart) {
             Some(other) => Err(format!(
@@ -142,30 +147,16 @@ impl Page<'_> {
         let end = prose
             .find(|start| (taken.end..end).contains(start))
             .unwrap_or(end);
-        let ends = items.windows(2).map(|two| self.end_of_tail(two[0], two[1]));
+        let ends = items.iter().skip(1).map(|next| next.range.start);
         let step = |(item, end): (&&Item, usize)| Step {
             range: item.range.clone(),
             tail: item.range.end..end.max(item.range.end),
-            is_section: false,
+            shape: Shape::Item {
+                is_nested: item.is_nested,
+            },
+            label: None,
         };
         Ok(items.iter().zip(ends.chain([end])).map(step).collect())
-    }
-
-    /// An item or a bare heading that stands over the `next` step is no part of the one before.
-    fn end_of_tail(&self, item: &Item, next: &Item) -> usize {
-        let start = item.range.end;
-        let mut end = if next.outer_start >= start {
-            next.outer_start
-        } else {
-            next.range.start
-        };
-        for heading in self.headings_in(&(start..end)).iter().rev() {
-            if !self.text(&(heading.end.min(end)..end)).trim().is_empty() {
-                break;
-            }
-            end = heading.section.start;
-        }
-        end
     }
 
     /// The headings, without a title that stands over them all.
@@ -280,7 +271,12 @@ impl Page<'_> {
     }
 
     pub(super) fn quoted(&self, start: usize) -> String {
-        quoted(self.body[start..].lines().next().unwrap_or_default())
+        let mut lines = self.body[start..].lines();
+        quoted(
+            lines
+                .find(|line| !line.starts_with("```"))
+                .unwrap_or_default(),
+        )
     }
 }
 
@@ -291,7 +287,8 @@ fn as_steps(sections: &[&Heading]) -> Vec<Step> {
     let step = |(heading, end): (&&Heading, usize)| Step {
         range: heading.section.start..end,
         tail: end..end,
-        is_section: true,
+        shape: Shape::Section(heading.level),
+        label: None,
     };
     sections.iter().zip(ends).map(step).collect()
 }
@@ -309,7 +306,7 @@ impl List {
 }
 
 /// For a paragraph, which is what Markdown makes of `-[ ] Sign it` or of the rows of a table.
-pub(super) fn resembles_list(text: &str) -> bool {
+fn resembles_list(text: &str) -> bool {
     let mut pairs = text.lines().tuple_windows();
     ["[ ]", "[x]", "[X]", "☐", "☑", "☒"]
         .iter()

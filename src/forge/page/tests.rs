@@ -19,13 +19,21 @@ fn the_steps_begin_where_the_user_says() {
         ("## Steps\n### <a\n<b\n### <c\n### Abort <n", "2,4", "ab c"),
         ("## <a\n### <b\n## <c\n## <n", "1-3", "ab c"),
         (
-            "1. <a\n   - <b\n2. <c\n\n<n\n## Then\n1. <d\n2. <n",
+            "1. <a\n   - <b\n2. <c\n\n**<n**\n## Then\n1. <d\n2. <n",
             "7,1-3",
             "ab c d",
         ),
         ("1. <a\n\nWait <b\n\n2. <c\n\nRelax <n", "1-5", "ab c"),
         ("- x\n  - [ ] <a\n- y\n\t- [ ] <b", "2-4", "a b"),
         ("**Stop <a**\n\n- <b\n\n**Start <c**\n# <n", "1,5", "ab c"),
+        (
+            "**1 <a**\n\n**Mind <b**\n\n**2 <c**\n\n**Rollback**\n1. <n",
+            "1,5",
+            "ab c",
+        ),
+        ("1. <a\n\nThen <b\n## More\n1. <c", "1,5", "ab c"),
+        ("| <n |\n|--|\n| <a |\n| <b |\n\n<n", "3-4", "a b"),
+        ("Step 1 <a\n<b\nStep 2 <c\n**Undo** <n", "1,3", "ab c"),
         ("# <a\n## <b\n## <n", "1,2,2", "a b"),
     ] {
         let picks = Vec::from_iter(picks.split(',').map(|lines| lines.parse().unwrap()));
@@ -81,10 +89,6 @@ fn the_steps_are_found_where_the_page_leaves_no_doubt() {
         ),
         ("# T\n## Deploy\n1. <a\n## Rollback\n### Steps\n1. <n", "a"),
         ("1. <a\n2. <b\n## If it fails\n1. <n", "a b"),
-        (
-            "## Steps\n- Owner <n\n\n**Step 1: Stop <a.** <b\n\n**Step 2:** <c\n- <d\n## Tips\n- <n",
-            "ab cd",
-        ),
         ("# T\nx\n## Steps\n- <a\n- <b", "a b"),
         ("# Rollback\n## 1. Stop <a\n## 2. Rollback\n<b", "a b"),
     ] {
@@ -120,7 +124,9 @@ fn no_list_is_taken_that_may_be_the_wrong_one() {
         "# T\n## Stop the writers\nx\n## Never\n1. n",
         "# Checklist\nYou need:\n- n\n## Stop the writers\nx",
         "## Step 1\nx\n## Step 3\nx",
-        "**Step 1:** x\n**Step 2:** x\n\nYou need:\n- n",
+        "**Step 1:** x\n\n**Step 2:** x\n\nNever:\n- n",
+        "## Steps\n\n- Owner: n\n\n**Step 1: Stop.** x\n\n**Step 2: Start.** x",
+        "## Steps\n1. a\n\nThen migrate:\n```\nmake\n```",
         "## Steps\n### Build\nx\n### Backing out\nx",
         "## Steps\n### Build\n- [ ] a\n### Abort\n- [ ] n",
         "| 1 | x |\n| 2 | x |\n\n- n",
