@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::diff::Repository;
 use crate::git;
-use crate::repo::Arrival;
+use crate::repo::{Arrival, Span};
 
 #[derive(Default)]
 pub(super) struct Commits {
@@ -24,39 +24,65 @@ pub(super) struct Commits {
 impl Commits {
     /// `first` is where `HEAD` stood when it `began`, if that is known.
     pub(super) fn since(root: &Path, head: &str, began: SystemTime, first: Option<&str>) -> Self {
-        let moves = moves(root, began, first);
-        let moves = Vec::from_iter(moves.iter().rev().skip_while(|own| !own.is_own()));
+        let mut entries = reflog(root, began, first);
+        entries.reverse();
+        let entries = from_first_own(&entries);
         let mut commits = Self {
-            base: moves.first().map_or(head, |first| &first.before).to_owned(),
+            base: entries
+                .first()
+                .map_or(head, |first| &first.before)
+                .to_owned(),
             ..Self::default()
         };
         if commits.base == head {
             return commits;
         }
         commits.changed_files = differing(root, &[&commits.base, head]);
-        let mut visited = BTreeSet::new();
-        for step in moves {
-            if step.is_own() {
-                commits.own_files.extend(step.files(root));
-            }
-            let tip = step.tip(root).filter(|tip| !visited.contains(tip));
+        let (mut visited, mut own) = (BTreeSet::new(), Vec::new());
+        for entry in entries {
+            let tip = entry.tip(root).filter(|tip| !visited.contains(tip));
             let tip = tip.filter(|tip| !has_commit(root, &[tip, "--not", head]));
-            (commits.arrivals).extend(tip.and_then(|tip| arrival(root, &step.before, tip)));
-            visited.insert(&step.after);
+            let span = tip.and_then(|tip| others_part(root, &entry.before, tip));
+            commits.arrivals.extend(span.map(|span| Arrival {
+                span,
+                own: own.clone(),
+            }));
+            visited.insert(&entry.after);
+            if entry.is_own() {
+                commits.own_files.extend(entry.files(root));
+                own.push(Span {
+                    from: entry.before.clone(),
+                    to: entry.after.clone(),
+                });
+            }
         }
         commits
     }
 }
 
+/// Work within a rebase counts from its start, since the user's commits are only put back during it.
+fn from_first_own(entries: &[Entry]) -> &[Entry] {
+    let Some(own) = entries.iter().position(Entry::is_own) else {
+        return &[];
+    };
+    let start = (entries[..own].iter()).rposition(|entry| entry.cause != Cause::Replay);
+    let start = start.filter(|start| entries[*start].cause == Cause::Rebase);
+    &entries[start.unwrap_or(own)..]
+}
+
 /// That of a merge that has not been committed.
 pub(super) fn pending_arrival(root: &Path, head: &str) -> Option<Arrival> {
     let tip = commit_named(root, "MERGE_HEAD")?;
-    (!brings_local_commit(root, head, &tip)).then(|| arrival(root, head, tip))?
+    let span = (!brings_local_commit(root, head, &tip)).then(|| others_part(root, head, tip))??;
+    Some(Arrival {
+        span,
+        own: Vec::new(),
+    })
 }
 
-fn arrival(root: &Path, before: &str, to: String) -> Option<Arrival> {
+fn others_part(root: &Path, before: &str, to: String) -> Option<Span> {
     let from = git::text(root, &["merge-base", before, &to])?.trim().into();
-    Some(Arrival { from, to })
+    Some(Span { from, to })
 }
 
 fn commit_named(root: &Path, name: &str) -> Option<String> {
@@ -67,8 +93,8 @@ fn commit_named(root: &Path, name: &str) -> Option<String> {
     )
 }
 
-/// Of `HEAD`, from one commit to another.
-struct Move {
+/// A move of `HEAD` from one commit to another.
+struct Entry {
     before: String,
     after: String,
     cause: Cause,
@@ -82,11 +108,13 @@ enum Cause {
     Resolution,
     /// To a commit that was there before.
     Switch,
+    /// The start of one, at the commit that it builds on.
+    Rebase,
     /// Git has made the commit, in a merge or a rebase.
     Replay,
 }
 
-impl Move {
+impl Entry {
     fn is_own(&self) -> bool {
         matches!(self.cause, Cause::Own | Cause::Resolution)
     }
@@ -104,7 +132,7 @@ impl Move {
     fn tip(&self, root: &Path) -> Option<String> {
         match self.cause {
             Cause::Own => None,
-            Cause::Switch => Some(self.after.clone()),
+            Cause::Switch | Cause::Rebase => Some(self.after.clone()),
             Cause::Resolution | Cause::Replay => commit_named(root, &format!("{}^2", self.after)),
         }
     }
@@ -122,14 +150,16 @@ impl Cause {
             // It has only taken commits away. A stash resets too, to where it is.
             "reset" if before != after && !has_commit(root, &[after, "--not", before]) => Self::Own,
             "reset" | "checkout" => Self::Switch,
-            _ if action.ends_with("(start)") || outcome == "Fast-forward" => Self::Switch,
+            _ if action.ends_with("(start)") => Self::Rebase,
+            _ if action.ends_with("(continue)") => Self::Own,
+            _ if action.ends_with("(finish)") || outcome == "Fast-forward" => Self::Switch,
             _ => Self::Replay,
         }
     }
 }
 
 /// The latest is first.
-fn moves(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<Move> {
+fn reflog(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<Entry> {
     let arguments = ["reflog", "-n1000", "--date=unix", "--format=%H %gd %gs"];
     let log = git::text(root, &arguments).unwrap_or_default();
     let entries = (log.lines()).filter_map(|line| line.splitn(3, ' ').collect_tuple());
@@ -152,7 +182,7 @@ fn moves(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<Move> {
             }
             None => break,
         };
-        moves.push(Move {
+        moves.push(Entry {
             cause: Cause::of(action, root, &before, after),
             before,
             after: after.into(),

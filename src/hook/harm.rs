@@ -64,7 +64,8 @@ pub(super) async fn since(
             for_user: format!("its work has harmed tests ({tally}): {shown_by}"),
             for_agent: format!(
                 "The tests were run with and without your change:\n\n{}\n\nMend the code, and do not loosen, skip or remove \
-                 a test. If a test itself is wrong, or was failing before you began, leave it and tell the user.",
+                 a test. If a test itself is wrong, was failing before you began, or is of something that you were asked to \
+                 rename or remove, leave things as they are and tell the user.",
                 console::strip_ansi_codes(&review.render(Format::Text))
             ),
         })),

@@ -7,7 +7,7 @@ use super::commits::{Commits, differing, pending_arrival};
 use super::start::Start;
 use crate::clients::hooks::Agent;
 use crate::diff::Repository;
-use crate::repo::{Arrival, Uncommitted};
+use crate::repo::{Arrival, Span, Uncommitted};
 use crate::{Error, Result, files, git, text};
 
 /// A repository as it is now.
@@ -51,10 +51,16 @@ impl State {
         let commits = Commits::since(root, &self.head, start.at, Some(&start.head));
         let (base, mut uncommitted) = (&commits.base, start.uncommitted);
         if *base != start.head {
-            let (from, to) = (start.head, base.clone());
+            let span = Span {
+                from: start.head.clone(),
+                to: base.clone(),
+            };
+            let arrival = Arrival {
+                span,
+                own: Vec::new(),
+            };
             let mut copied = uncommitted.copied_paths();
-            (uncommitted.take_in(root, &from.clone(), &[Arrival { from, to }], &mut copied))
-                .map_err(unmerged)?;
+            (uncommitted.take_in(root, &start.head, &[arrival], &mut copied)).map_err(unmerged)?;
             // After a pull or a checkout, a copy holds unless the user's change has been put away.
             let mut altered = differing(root, &[base]);
             altered.extend(self.paths.iter().map(|(path, _)| path.clone()));

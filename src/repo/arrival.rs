@@ -9,10 +9,18 @@ use super::undo::check_out;
 use super::{TemporaryFolder, Uncommitted, disk};
 use crate::git;
 
-/// What others have done from one commit to another.
-pub(crate) struct Arrival {
+/// What has been done from one commit to another.
+#[derive(Clone)]
+pub(crate) struct Span {
     pub(crate) from: String,
     pub(crate) to: String,
+}
+
+/// Others' work, as a pull brings it.
+pub(crate) struct Arrival {
+    pub(crate) span: Span,
+    /// Work that the tree is to lack. It may have been pushed, and have come back with theirs.
+    pub(crate) own: Vec<Span>,
 }
 
 /// The paths of one changed file, which differ if it is renamed.
@@ -21,7 +29,7 @@ struct Changed {
     new: PathBuf,
 }
 
-impl Arrival {
+impl Span {
     fn changes(&self, root: &Path) -> io::Result<Vec<Changed>> {
         let arguments = [
             "diff",
@@ -56,7 +64,7 @@ impl Uncommitted {
         arrivals: &[Arrival],
         paths: &mut BTreeSet<PathBuf>,
     ) -> io::Result<()> {
-        let changes = arrivals.iter().map(|arrival| arrival.changes(root));
+        let changes = arrivals.iter().map(|arrival| arrival.span.changes(root));
         let mut changes: Vec<_> = changes.collect::<io::Result<_>>()?;
         let all = changes.iter().flatten();
         for Changed { old, new } in all.clone().rev().chain(all) {
@@ -83,9 +91,21 @@ impl Uncommitted {
         let olds = || changes.iter().map(|changed| &changed.old);
         let news = changes.iter().map(|changed| &changed.new);
         let committed = files_at(root, commit, olds())?;
-        let ancestors = files_at(root, &arrival.from, olds())?;
-        let arrived = files_at(root, &arrival.to, news)?;
-        for Changed { old, new } in changes {
+        let ancestors = files_at(root, &arrival.span.from, olds())?;
+        let arrived = files_at(root, &arrival.span.to, news)?;
+        let mut returned = BTreeSet::new();
+        for own in &arrival.own {
+            let [before, after] = [&own.from, &own.to].map(|commit| files_at(root, commit, olds()));
+            let (before, after) = (before?, after?);
+            for Changed { old, new } in changes {
+                let theirs = arrived.get(new);
+                if merged(root, theirs, after.get(old), before.get(old))?.as_ref() != theirs {
+                    returned.insert(old);
+                }
+            }
+        }
+        // The rest of such a file may need that work, so none of it is taken.
+        for Changed { old, new } in changes.iter().filter(|own| !returned.contains(&own.old)) {
             let (Ok(old_name), Ok(new_name)) = (disk::tree_path(old), disk::tree_path(new)) else {
                 continue;
             };
@@ -119,7 +139,7 @@ fn files_at<'a>(
     Ok(files)
 }
 
-/// Where both have changed the same lines, or a binary file, ours stand: theirs may be built on work that ours is to lack.
+/// Where both have changed the same lines, or a binary file, ours stand.
 fn merged(
     root: &Path,
     ours: Option<&File>,
@@ -132,6 +152,10 @@ fn merged(
     let (Some(ours), Some(ancestor), Some(theirs)) = (ours, ancestor, theirs) else {
         return Ok(ours.cloned());
     };
+    let is_binary = |file: &&File| file.content.bytes().contains(&0);
+    if theirs == ancestor || [ours, ancestor, theirs].iter().any(is_binary) {
+        return Ok(Some(ours.clone()));
+    }
     let folder = TemporaryFolder::new()?;
     let mut command = git::command(root, &["merge-file", "--stdout", "--ours"]);
     for (name, file) in [("ours", ours), ("ancestor", ancestor), ("theirs", theirs)] {
@@ -145,6 +169,8 @@ fn merged(
     };
     Ok(Some(File {
         mode,
-        content: git::output_of(&mut command).map_or(ours.content.clone(), Into::into),
+        content: git::output_of(&mut command)
+            .map_err(io::Error::other)?
+            .into(),
     }))
 }

@@ -35,7 +35,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::apply::apply;
-pub(crate) use self::arrival::Arrival;
+pub(crate) use self::arrival::{Arrival, Span};
 pub(crate) use self::config::WorkspaceConfig;
 use self::copy::{Use, WorkingCopy};
 pub(crate) use self::diff::PatchText;

@@ -268,6 +268,7 @@ fn project_with_teammate() -> Home {
     home
 }
 
+/// The reflog has whole seconds, so an agent that returns to where it began waits for one.
 #[test]
 fn within_one_file_each_break_is_laid_to_who_made_it() {
     let functions = "set -e; file() { ls sums.py totals.py 2>/dev/null; }; \
@@ -288,12 +289,23 @@ fn within_one_file_each_break_is_laid_to_who_made_it() {
         ("mate one", "echo > a; git add a; save; pull; note", None),
         (
             "true",
-            "note; save; git push -q; mate one; pull --ff-only",
+            "sleep 1; git checkout -qb side; two; save; git push -qu origin side; git checkout -q main; \
+             (cd ../mate; git fetch -q; git merge -q --squash origin/side; note; save; git push -q); pull",
+            Some("test_two"),
+        ),
+        (
+            "mate note; note mine; save",
+            "pull || git checkout -q origin/main sums.py; two; git add -u; GIT_EDITOR=true git rebase --continue",
+            Some("test_two"),
+        ),
+        (
+            "mate note; one; note mine; save",
+            "pull || sed -i '/^[<=>]/d' sums.py; git add -u; GIT_EDITOR=true git rebase --continue",
             None,
         ),
         (
             "true",
-            "two; save; git push -q; mate one; pull --ff-only",
+            "two; save; git push -q; mate note; pull --ff-only",
             Some("test_two"),
         ),
         ("mate one; note", "pull", None),
