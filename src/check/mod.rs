@@ -2,6 +2,7 @@
 
 mod answer;
 mod excerpt;
+mod failure;
 mod launch;
 mod models_command;
 mod result;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::answer::Answer;
+pub(crate) use self::failure::telling_line;
 pub(crate) use self::result::CheckResult;
 #[cfg(unix)]
 pub(crate) use self::runners::stand_in;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::proof::{Doubt, Odds, Proof, Seen, Trees};
 use super::{Detail, OwnPlan, Plan, Report, Setup, Task, WorksOn, tree};
 use crate::Result;
-use crate::check::CheckResult;
+use crate::check::{CheckResult, telling_line};
 use crate::config::Kind;
 use crate::diff::Repository;
 use crate::repo::{Age, Patch, Protection, Purpose, Uncommitted};
@@ -15,7 +15,6 @@ use crate::stored::is_default;
 use crate::strategy::cards::{Card, Cards, Layout, ToCards};
 use crate::strategy::{Descriptor, Param, Parameters, parameters};
 use crate::sync::blocking;
-use crate::task::patching::telling_line;
 
 pub(crate) const PROBLEM: &str = "What do the tests prove about this change?";
 

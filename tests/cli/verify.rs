@@ -138,7 +138,7 @@ fn a_test_that_is_renamed_or_moved_is_not_taken_for_weakened() {
     for (change, expected) in [
         (
             rename.to_owned(),
-            json!([0, "answered", {"still_failing": "test_halved"}]),
+            json!([0, "answered", {"removed": "test_half", "still_failing": "test_halved"}]),
         ),
         (
             format!("{rename}; sed -i 's,// 3,// 2,' sums.py"),
@@ -149,6 +149,10 @@ fn a_test_that_is_renamed_or_moved_is_not_taken_for_weakened() {
             json!([1, "unsettled", {"broken": "test_halved", "removed": "test_half", "weakened": "test_half"}]),
         ),
         (
+            format!("{rename}; sed -i 's/half(8)/twice(2)/; /test_twice/,+1d' test_sums.py; sed -i 's/n . 2/2/' sums.py"),
+            json!([1, "unsettled", {"broken": "test_halved", "removed": "test_half test_twice", "weakened": "test_half test_twice"}]),
+        ),
+        (
             "git mv sums.py totals.py; git mv test_sums.py test_totals.py; sed -i 's/m sums/m totals/' test_totals.py".into(),
             json!([0, "answered", {"changed": "test_twice", "still_failing": "test_half"}]),
         ),
@@ -157,6 +161,20 @@ fn a_test_that_is_renamed_or_moved_is_not_taken_for_weakened() {
         home.shell(&change).exits(0);
         assert_eq!(verified(&home, UNITTEST, &[]), expected, "{change}");
     }
+}
+
+#[test]
+fn tests_move_with_a_module_that_their_old_file_cannot_load() {
+    let home = Home::new().for_copies();
+    let tests = format!("{HEAD}{TWICE}class More(unittest.TestCase):\n{TWICE}");
+    home.write("work/sums.py", SOURCE)
+        .write("work/test_sums.py", tests.replace("half, twice", "*"));
+    let rename = "git mv sums.py totals.py; git mv test_sums.py test_totals.py; sed -i 's/m sums/m totals/' test_totals.py";
+    home.shell(&format!("{COMMIT}; {rename}")).exits(0);
+    assert_eq!(
+        verified(&home, UNITTEST, &[]),
+        json!([0, "answered", {"changed": "test_sums.py"}])
+    );
 }
 
 #[test]

@@ -8,6 +8,7 @@ use serde_json::json;
 use strum::VariantNames;
 
 use super::Exit;
+use crate::check::telling_line;
 use crate::cli::flags::{self, OutputArgs};
 use crate::cli::ui::{self, Table, Ui};
 use crate::cli::{Context, examples, outcome, patches};
@@ -18,7 +19,6 @@ use crate::report::{self, Format, plain};
 use crate::store::Status;
 use crate::store::runs::{Among, Filter, SESSION};
 use crate::strategy::Parameters;
-use crate::task::patching::telling_line;
 use crate::task::{Algorithm, Continuation, Options};
 use crate::{Error, Result, store, text};
 

@@ -1,8 +1,8 @@
 //! A verification as findings, so that it has all of a review's formats.
 
 use super::{Review, Rule};
+use crate::check::telling_line;
 use crate::store::Status;
-use crate::task::patching::telling_line;
 use crate::task::proof::{CHECK, Proof};
 use crate::task::verdict::{Finding, Grounds, Severity};
 use crate::task::verify::Verification;

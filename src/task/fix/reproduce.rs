@@ -91,7 +91,7 @@ impl Fixing<'_> {
         }
         let shown = format!(
             "shows the problem: {}",
-            crate::task::patching::telling_line(&attempt.trial.output)
+            crate::check::telling_line(&attempt.trial.output)
         );
         ground.run.report(
             &format!("reproduced/{index}"),

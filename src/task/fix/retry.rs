@@ -3,10 +3,11 @@
 
 use std::collections::BTreeMap;
 
+use crate::check::telling_line;
 use crate::repo::Patch;
 use crate::run::Run;
 use crate::strategy::{check_note, fresh_at_once};
-use crate::task::patching::{Attempt, telling_line};
+use crate::task::patching::Attempt;
 
 /// A worker is shown the diffs of so many of its last attempts.
 const SHOWN_DIFFS: usize = 3;

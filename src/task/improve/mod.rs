@@ -7,12 +7,11 @@ mod result;
 use self::measuring::Start;
 use self::readings::{Readings, Scale};
 use self::result::Improvement;
-use super::patching::{
-    Assignment, Attempt, Extensions, Ground, Proposal, Remit, TreePlan, telling_line,
-};
+use super::patching::{Assignment, Attempt, Extensions, Ground, Proposal, Remit, TreePlan};
 use super::setup::Score;
 use super::tree::{self, TreeOptions};
 use super::{Detail, Plan, Report, Setup, Task, WorksOn};
+use crate::check::telling_line;
 use crate::config::Kind;
 use crate::repo::{Patch, Purpose};
 use crate::run::{Best, Candidate, Flow, Quantity, Run};

@@ -1,7 +1,7 @@
 //! Making sure that a patch which has done well does so by itself, and honestly.
 
-use super::{Attempt, Ground, telling_line};
-use crate::check::{CheckResult, Refusal};
+use super::{Attempt, Ground};
+use crate::check::{CheckResult, Refusal, telling_line};
 use crate::repo::{Age, Patch, Purpose};
 use crate::run::Flow;
 use crate::task::proof::{self, Comparison, TestLists, Trees};

@@ -15,12 +15,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::attempts::{Attempt, Attempts, telling_line};
+pub(crate) use self::attempts::{Attempt, Attempts};
 use self::briefing::Briefing;
 pub(super) use self::extensions::Extensions;
 pub(super) use self::objection::Objection;
 pub(super) use self::question::Remit;
-use crate::check::CheckResult;
+use crate::check::{CheckResult, telling_line};
 use crate::repo::{Patch, Protection, Purpose, Roles};
 use crate::run::{Brief, Event, Flow, Run};
 use crate::stored::is_default;

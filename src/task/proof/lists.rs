@@ -1,13 +1,11 @@
 //! What the runs of a check on four trees say of each test.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::hash::Hash;
+use std::collections::BTreeSet;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::moved::{self, last_name};
 use crate::check::{CheckResult, TestResults, TestStatus};
-use crate::task::patching::telling_line;
 
 /// The name of all that a check does besides its tests, which only its exit code tells of.
 pub(crate) const CHECK: &str = "(the check)";
@@ -57,7 +55,7 @@ pub(crate) enum Seen {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Class {
+pub(super) enum Class {
     Fixed,
     Broken,
     StillFailing,
@@ -124,7 +122,7 @@ impl<T> Four<T> {
 
 /// What else bears on a test's class.
 #[derive(Clone, Copy, Default)]
-struct Setting {
+pub(super) struct Setting {
     /// That run ended before all its tests had run. What may have failed there unseen, only a rerun can tell.
     is_old_cut: bool,
     is_new_cut: bool,
@@ -138,7 +136,7 @@ struct Setting {
     is_worse: bool,
 }
 
-fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
+pub(super) fn class_of(seen: Four<Seen>, setting: Setting) -> Option<Class> {
     let Four {
         old,
         old_tests,
@@ -235,19 +233,8 @@ impl TestLists {
             )
         });
         let arrived = BTreeSet::from_iter(arrived.map(|test| last_name(test)));
-        let all_seen = || tests.iter().map(|test| (test.as_str(), seen(test)));
-        let mut moved = moves(all_seen(), |test| Some(last_name(test)));
-        let renamed = moves(
-            all_seen().filter(|(test, _)| !moved.contains_key(test)),
-            |test| {
-                let mut results = [runs.old, runs.new]
-                    .into_iter()
-                    .flat_map(|run| &run.test_results);
-                let message = &results.find_map(|results| results.tests.get(test))?.message;
-                Some(telling_line(message)).filter(|line| !line.is_empty())
-            },
-        );
-        moved.extend(renamed);
+        let all_seen = tests.iter().map(|test| (test.as_str(), seen(test)));
+        let moved = moved::classes(all_seen, runs);
         let mut lists = Self::default();
         let [old, new] = [runs.old, runs.new].map(|run| run.test_results.as_ref());
         let is_old_cut = is_cut(runs.old)
@@ -270,7 +257,14 @@ impl TestLists {
         }
         for unit in BTreeSet::from_iter(all().flat_map(|results| results.unloaded.keys())) {
             let class = class_of_check(runs.map(|run| Seen::of_unit(unit, run)));
-            lists.add(unit, class.filter(|class| *class != Class::Proving));
+            let class = match class {
+                Some(Class::Proving) => None,
+                Some(Class::Weakened) if moved::has_left(unit, runs.old, &moved) => {
+                    Some(Class::Changed)
+                }
+                class => class,
+            };
+            lists.add(unit, class);
         }
         lists.add(CHECK, class_of_check(seen(CHECK)));
         lists
@@ -358,50 +352,10 @@ impl TestLists {
     }
 }
 
-/// A test that has left the tests' files and one that has come into them are one, if no other has their `mark`: a name, or
-/// the words of a failure. Where that would harm the change, each is judged alone, so that each can be run again.
-fn moves<'a, Mark: Eq + Hash>(
-    tests: impl Iterator<Item = (&'a str, Four<Seen>)>,
-    mark: impl Fn(&'a str) -> Option<Mark>,
-) -> BTreeMap<&'a str, Option<Class>> {
-    let is_gone = |seen: &Four<Seen>| [seen.new_tests, seen.new] == [Missing; 2];
-    let has_come = |seen: &Four<Seen>| [seen.old, seen.old_tests] == [Missing; 2];
-    let changed = tests.filter(|(_, seen)| is_gone(seen) != has_come(seen));
-    let mut classes = BTreeMap::new();
-    let marked = changed.filter_map(|(test, seen)| Some((mark(test)?, (test, seen))));
-    for alike in marked.into_group_map().into_values() {
-        let (gone, come): (Vec<_>, Vec<_>) = alike.into_iter().partition(|(_, seen)| is_gone(seen));
-        let ([(old_name, before)], [(new_name, after)]) = (&gone[..], &come[..]) else {
-            continue;
-        };
-        let joined = Four {
-            old: before.old,
-            old_tests: before.old_tests,
-            ..*after
-        };
-        let (old_class, new_class) = match class_of(joined, Setting::default()) {
-            class @ (None | Some(Class::Fixed | Class::StillFailing | Class::Proving)) => {
-                (None, class)
-            }
-            Some(Class::Changed) => (Some(Class::Changed), None),
-            Some(_) => continue,
-        };
-        classes.extend([(*old_name, old_class), (*new_name, new_class)]);
-    }
-    classes
-}
-
 /// Whether `run` could not load something that `other` could.
 pub(super) fn loads_less(run: &CheckResult, other: &CheckResult) -> bool {
     let mut units = run.test_results.iter().flat_map(|all| all.unloaded.keys());
     units.any(|unit| Seen::of(unit, other) != Failed)
-}
-
-fn last_name(test: &str) -> &str {
-    TestResults::without_case(test)
-        .rsplit("::")
-        .next()
-        .unwrap_or(test)
 }
 
 fn is_cut(run: &CheckResult) -> bool {

@@ -4,6 +4,7 @@ mod comparison;
 mod doubts;
 mod lists;
 mod luck;
+mod moved;
 mod reading;
 mod trees;
 

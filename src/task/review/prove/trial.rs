@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::check::{CheckResult, Focus, TestResult};
+use crate::check::{CheckResult, Focus, TestResult, telling_line};
 use crate::repo::patch::{Change, File, Mode};
 use crate::repo::{self, Patch, Purpose};
 use crate::run::{Event, Flow, Run};
-use crate::task::patching::telling_line;
 use crate::task::proof::{self, CHECK, Odds, Rerun, Seen, TestLists, Trees};
 use crate::text;
 

@@ -1,0 +1,95 @@
+//! Tests that go by another name after a change.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::lists::Seen::{Failed, Missing};
+use super::lists::{Class, Four, Seen, Setting, class_of};
+use crate::check::{CheckResult, TestResults, telling_line};
+
+type Test<'a> = (&'a str, Four<Seen>);
+/// By both names of each test.
+type Classes<'a> = BTreeMap<&'a str, Option<Class>>;
+
+/// What one test has under both its names, from the surest down.
+#[derive(Clone, Copy, PartialEq)]
+enum Likeness {
+    NameWithinFile,
+    LastName,
+    /// It fails on both sources, in the same words.
+    Failure,
+}
+
+/// A test that has left the tests' files and one that has come into them are one, if only they are alike. Where that
+/// would harm the change or prove it, each is judged alone.
+pub(super) fn classes<'a>(
+    tests: impl Iterator<Item = Test<'a>>,
+    runs: Four<&CheckResult>,
+) -> Classes<'a> {
+    let is_gone = |seen: &Four<Seen>| seen.new == Missing && !seen.new_tests.has_run();
+    let has_come = |seen: &Four<Seen>| seen.old == Missing && !seen.old_tests.has_run();
+    let tests = Vec::from_iter(tests.filter(|(_, seen)| is_gone(seen) != has_come(seen)));
+    let mut classes = Classes::new();
+    for likeness in [
+        Likeness::NameWithinFile,
+        Likeness::LastName,
+        Likeness::Failure,
+    ] {
+        let unpaired = tests.iter().filter(|(name, _)| !classes.contains_key(name));
+        let marked = unpaired.filter_map(|test| Some((likeness.of(*test, runs)?, *test)));
+        for alike in marked.into_group_map().into_values() {
+            let (gone, come): (Vec<_>, Vec<_>) =
+                alike.into_iter().partition(|(_, seen)| is_gone(seen));
+            let ([(old_name, before)], [(new_name, after)]) = (&gone[..], &come[..]) else {
+                continue;
+            };
+            let joined = Four {
+                old: before.old,
+                old_tests: before.old_tests,
+                ..*after
+            };
+            let (old_class, new_class) = match class_of(joined, Setting::default()) {
+                // Two tests can fail in the same words, so the user is told.
+                class if likeness == Likeness::Failure => (Some(Class::Removed), class),
+                class @ (None | Some(Class::Fixed | Class::StillFailing)) => (None, class),
+                Some(Class::Changed) => (Some(Class::Changed), None),
+                Some(_) => continue,
+            };
+            classes.extend([(*old_name, old_class), (*new_name, new_class)]);
+        }
+    }
+    classes
+}
+
+impl Likeness {
+    fn of(self, (name, seen): Test<'_>, runs: Four<&CheckResult>) -> Option<String> {
+        let run = match (self, seen.old, seen.old_tests, seen.new_tests, seen.new) {
+            (Self::NameWithinFile, ..) => return Some(name.split_once("::")?.1.into()),
+            (Self::LastName, ..) => return Some(last_name(name).into()),
+            (_, Failed, Failed, ..) => runs.old,
+            (.., Failed, Failed) => runs.new,
+            _ => return None,
+        };
+        let message = &run.test_results.as_ref()?.tests.get(name)?.message;
+        Some(telling_line(message)).filter(|line| !line.is_empty())
+    }
+}
+
+/// Whether the file or package `unit` had tests in the `old` run, and all of them are now elsewhere.
+pub(super) fn has_left(unit: &str, old: &CheckResult, moved: &Classes<'_>) -> bool {
+    let is_own = |name: &&str| {
+        name.strip_prefix(unit)
+            .is_some_and(|rest| rest.starts_with("::"))
+    };
+    let names = old.test_results.iter().flat_map(|all| all.tests.keys());
+    let mut own = names.map(String::as_str).filter(is_own).peekable();
+    own.peek().is_some() && own.all(|name| moved.contains_key(name))
+}
+
+pub(super) fn last_name(test: &str) -> &str {
+    TestResults::without_case(test)
+        .rsplit("::")
+        .next()
+        .unwrap_or(test)
+}
