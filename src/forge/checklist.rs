@@ -163,10 +163,8 @@ fn step_of(page: &Page<'_>, body: &str, step: &Step) -> Result<Value, String> {
         Shape::Item { .. } => MARKER.replace(first, ""),
         Shape::Row | Shape::Paragraph => first.into(),
     };
-    let first = match &step.label {
-        Some(label) => format!("{}: {}", page.words_of_label(label), first.trim_start()),
-        None => first.into_owned(),
-    };
+    let labels = step.labels.iter().map(String::as_str);
+    let first = itertools::join(labels.chain([first.trim_start()]), ": ");
     let mut checks = checks_in(page, body, &step.range);
     let check = checks.pop();
     if !checks.is_empty() {
@@ -205,7 +203,12 @@ mod tests {
             ("\x1b[32m- [ ] One\x1b[0m\n- [ ] Two", json!(["One", "Two"])),
             (
                 "## Steps\n1. Warn\n### On db2 ##\n2. Stop\n3. Mend\n\n**On C#:**\n\n4. Stop\n",
-                json!(["Warn", "On db2: Stop", "On db2: Mend", "On C#: Stop"]),
+                json!([
+                    "Warn",
+                    "On db2: Stop",
+                    "On db2: Mend",
+                    "On db2: On C#: Stop"
+                ]),
             ),
             (
                 "## 1. In C#\n## 2. In F# ##",
@@ -214,6 +217,14 @@ mod tests {
             (
                 "- On db2\n  - [ ] Stop\n- [ ] Tell",
                 json!(["On db2: Stop", "Tell"]),
+            ),
+            (
+                "## Steps\n_In `a/**`:_\n\n1. Stop\n\nEither way, go on.\n\n2. Tell\n### Back up\nNow.\n### Last\n3. Drop",
+                json!([
+                    "In `a/**`: Stop\n\nEither way, go on.",
+                    "Tell\n\n### Back up\nNow.",
+                    "Last: Drop"
+                ]),
             ),
             ("- One\r\n- Two\r\n", json!(["One", "Two"])),
             (
@@ -311,39 +322,39 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(crate::testing::seeded(300))]
+        #![proptest_config(crate::testing::seeded(300))]
 
-            #[test]
-            fn any_page_gives_steps_or_an_error(source in r"(---|<!--|-->|## Steps\n|- |1\. |\[ \] |check: `x`|```|> |#|\n|\r|\t|  |é|a){0,30}") {
-                if let Ok((keys, _)) = read(&source, &[]) {
-                    prop_assert!(keys["steps"].as_array().is_some_and(|steps| !steps.is_empty()));
-                }
-            }
-
-            #[test]
-            fn whatever_is_offered_can_be_picked(source in r"(---\n|<!--|-->|## |\*\*Step 1|:|\|a\n|- |1\. |\[ \] |```|> |\n|\r|\t|  |é|a){0,30}") {
-                let source = plain(&source);
-                let (_, body, above) = split(&source);
-                let page = Page::of(body);
-                for part in page.outline(above) {
-                    let mut steps = page.steps_at(&[part.lines], above).unwrap();
-    page.label(&mut steps);
-                    prop_assert!(!steps.is_empty() && steps.iter().all(|step| step_of(&page, body, step).is_ok()));
-                }
-            }
-
-            #[test]
-            fn no_line_of_a_page_is_lost(
-                starts in prop::collection::vec(r"(|- |1\. |2\. |- \[ \] |  - |### |## If |## Step 1 |## Step 2 |\*\*Step 1\*\* |\| |w:\n\n|## Steps\n|## Rules\n)", 1..9),
-                gap in "\n\n?",
-                picks in prop::collection::vec("[1-5](-[5-9])?", 0..3),
-            ) {
-                let lines = starts.iter().enumerate().map(|(number, start)| format!("{start}w{number}w{gap}"));
-                let picks = Vec::from_iter(picks.iter().map(|lines| lines.parse().unwrap()));
-                if let Ok((keys, _)) = read(&String::from_iter(lines), &picks) {
-                    let kept = keys.to_string();
-                    prop_assert!((0..starts.len()).all(|number| kept.contains(&format!("w{number}w"))), "{}", kept);
-                }
+        #[test]
+        fn any_page_gives_steps_or_an_error(source in r"(---|<!--|-->|## Steps\n|- |1\. |\[ \] |check: `x`|```|> |#|\n|\r|\t|  |é|a){0,30}") {
+            if let Ok((keys, _)) = read(&source, &[]) {
+                prop_assert!(keys["steps"].as_array().is_some_and(|steps| !steps.is_empty()));
             }
         }
+
+        #[test]
+        fn whatever_is_offered_can_be_picked(source in r"(---\n|<!--|-->|## |\*\*Step 1|:|\|a\n|- |1\. |\[ \] |```|> |\n|\r|\t|  |é|a){0,30}") {
+            let source = plain(&source);
+            let (_, body, above) = split(&source);
+            let page = Page::of(body);
+            for part in page.outline(above) {
+                let mut steps = page.steps_at(&[part.lines], above).unwrap();
+                page.label(&mut steps);
+                prop_assert!(!steps.is_empty() && steps.iter().all(|step| step_of(&page, body, step).is_ok()));
+            }
+        }
+
+        #[test]
+        fn no_line_of_a_page_is_lost(
+            starts in prop::collection::vec(r"(|- |1\. |2\. |- \[ \] |  - |### |## If |## Step 1 |## Step 2 |\*\*Step 1\*\* |\| |w:\n\n|## Steps\n|## Rules\n)", 1..9),
+            gap in "\n\n?",
+            picks in prop::collection::vec("[1-5](-[5-9])?", 0..3),
+        ) {
+            let lines = starts.iter().enumerate().map(|(number, start)| format!("{start}w{number}w{gap}"));
+            let picks = Vec::from_iter(picks.iter().map(|lines| lines.parse().unwrap()));
+            if let Ok((keys, _)) = read(&String::from_iter(lines), &picks) {
+                let kept = keys.to_string();
+                prop_assert!((0..starts.len()).all(|number| kept.contains(&format!("w{number}w"))), "{}", kept);
+            }
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::names::{self, Fit};
-use super::{Page, Step};
+use super::{Item, Page, Step};
 
 impl Page<'_> {
     /// The error says why they cannot be told.
@@ -18,7 +18,15 @@ impl Page<'_> {
                 .get(first)
                 .is_some_and(|step| own.contains(&step.range.start))
         };
-        let Some(doubtful) = possible.iter().find(holds_step) else {
+        let title = self.title().map_or("", |title| &title.words);
+        let group = |item: &Item| {
+            let line = self.body[item.range.clone()].lines().next()?;
+            let inner = item.range.start + line.len()..item.range.end;
+            (holds_step(&&inner) && names::heads_aside(line, title, Fit::Part))
+                .then(|| item.range.clone())
+        };
+        let doubtful = possible.iter().find(holds_step).cloned();
+        let Some(doubtful) = doubtful.or_else(|| self.items.iter().find_map(group)) else {
             return Ok(steps);
         };
         Err(format!(

@@ -23,8 +23,22 @@ pub(super) struct Step {
     /// What follows it, up to the next step.
     pub(super) tail: Range<usize>,
     pub(super) shape: Shape,
-    /// What stands over it and not over all steps, such as `On the replica:`.
-    pub(super) label: Option<Range<usize>>,
+    /// What stands over it and not over all steps, such as `On the replica`. The outermost is first.
+    pub(super) labels: Vec<String>,
+    /// With those of them that it directly follows.
+    start: usize,
+}
+
+impl Step {
+    fn new(shape: Shape, range: Range<usize>, tail_end: usize) -> Self {
+        Self {
+            shape,
+            labels: Vec::new(),
+            start: range.start,
+            tail: range.end..tail_end.max(range.end),
+            range,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -206,16 +220,16 @@ impl<'a> Page<'a> {
         text::one_line(without_marks(&self.body[range.clone()]), MAX_WORDS_CHARS)
     }
 
-    /// The first paragraph, if it stands before the steps.
+    /// The first paragraph, if it stands before the steps and is no table.
     fn opening(&self, steps: &[Step]) -> Option<&Range<usize>> {
         let start = self
             .lists
             .first()
             .map_or(usize::MAX, |list| list.start)
-            .min(steps.first()?.range.start);
+            .min(steps.first()?.start);
         self.paragraphs
             .first()
-            .filter(|paragraph| paragraph.start < start)
+            .filter(|own| own.start < start && !self.body[own.start..].starts_with('|'))
     }
 
     /// The opening paragraph, or else the first heading.
@@ -258,14 +272,8 @@ impl<'a> Page<'a> {
         let silent = title
             .into_iter()
             .chain(self.headings.iter().filter(names_steps));
-        let mut taken = Vec::from_iter(steps.iter().map(|step| step.range.start..step.tail.end));
+        let mut taken = Vec::from_iter(steps.iter().map(|step| step.start..step.tail.end));
         taken.extend(silent.map(|heading| heading.section.start..heading.end));
-        let label_over = |step: &Step| {
-            let label = step.label.clone()?;
-            self.is_blank(&(label.end..step.range.start))
-                .then_some(label)
-        };
-        taken.extend(steps.iter().filter_map(label_over));
         taken.push(self.body.len()..self.body.len());
         taken.sort_by_key(|range| range.start);
         let (mut notes, mut start) = (Vec::new(), 0);

@@ -1,12 +1,13 @@
 //! The steps of a page as a user picks them, by the lines on which they begin.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::{Page, Shape, Step, names};
+use super::{Item, Page, Shape, Step, names};
 use crate::text;
 
 /// One line of a file, or several in a row. They count from 1.
@@ -128,13 +129,21 @@ impl Page<'_> {
     /// A plain paragraph is left out, unless it follows a list or the page has hardly anything else.
     pub(in crate::forge) fn outline(&self, above: usize) -> Vec<Part> {
         let is_prose = self.sections().len() < 2 && self.lists.is_empty();
+        let is_grouped_box =
+            |item: &&Item| item.has_box && self.lists[item.list].first_number.is_none();
+        let grouped_boxes = BTreeSet::from_iter(
+            self.items
+                .iter()
+                .filter(is_grouped_box)
+                .map(|item| item.range.end),
+        );
         let mut follows_list = false;
         let is_offered = |block: &Block| {
             let is_item = matches!(block.shape, Shape::Item { .. });
             let follows_list = std::mem::replace(&mut follows_list, is_item);
             match block.shape {
                 Shape::Section(_) | Shape::Row => true,
-                Shape::Item { is_nested } => !is_nested,
+                Shape::Item { is_nested } => !is_nested || grouped_boxes.contains(&block.range.end),
                 Shape::Paragraph => is_prose || follows_list || opens_part(self.first_line(block)),
             }
         };
@@ -153,8 +162,9 @@ impl Page<'_> {
                 },
             }
         };
-        let is_one_group =
-            |one: &Block, next: &Block| one.group.is_some() && one.group == next.group;
+        let is_one_group = |one: &Block, next: &Block| {
+            one.group.is_some() && (one.group, one.shape) == (next.group, next.shape)
+        };
         offered.chunk_by(is_one_group).map(part).collect()
     }
 
@@ -209,12 +219,7 @@ impl Page<'_> {
             Shape::Paragraph => (end, end),
             Shape::Item { .. } | Shape::Row => (own_end, end),
         };
-        Step {
-            range: block.range.start..middle,
-            tail: middle..end,
-            shape: block.shape,
-            label: None,
-        }
+        Step::new(block.shape, block.range.start..middle, end)
     }
 }
 

@@ -148,13 +148,9 @@ impl Page<'_> {
             .find(|start| (taken.end..end).contains(start))
             .unwrap_or(end);
         let ends = items.iter().skip(1).map(|next| next.range.start);
-        let step = |(item, end): (&&Item, usize)| Step {
-            range: item.range.clone(),
-            tail: item.range.end..end.max(item.range.end),
-            shape: Shape::Item {
-                is_nested: item.is_nested,
-            },
-            label: None,
+        let step = |(item, end): (&&Item, usize)| {
+            let is_nested = item.is_nested;
+            Step::new(Shape::Item { is_nested }, item.range.clone(), end)
         };
         Ok(items.iter().zip(ends.chain([end])).map(step).collect())
     }
@@ -284,11 +280,12 @@ impl Page<'_> {
 fn as_steps(sections: &[&Heading]) -> Vec<Step> {
     let starts = sections.iter().skip(1).map(|next| next.section.start);
     let ends = starts.chain(sections.last().map(|last| last.section.end));
-    let step = |(heading, end): (&&Heading, usize)| Step {
-        range: heading.section.start..end,
-        tail: end..end,
-        shape: Shape::Section(heading.level),
-        label: None,
+    let step = |(heading, end): (&&Heading, usize)| {
+        Step::new(
+            Shape::Section(heading.level),
+            heading.section.start..end,
+            end,
+        )
     };
     sections.iter().zip(ends).map(step).collect()
 }

@@ -107,6 +107,11 @@ fn a_heading_that_may_be_a_step_or_a_note_is_named() {
         ),
         ("## Steps\n1. Build\n## Verification\n", "1. Look", ""),
         ("## Needed\n", "- [ ] VPN", "\n## Steps\n1. Build"),
+        (
+            "- Ship\n  - [ ] a\n",
+            "- **Rollback** if needed",
+            "\n  - [ ] n",
+        ),
         ("## Steps\n1. Build\n", "## Step 2: Ship", ""),
         ("## Step 1\n## Step 2\n", "## Final step: Ship", ""),
         ("## Procedure\n", "Never do these:", "\n1. n"),
