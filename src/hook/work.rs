@@ -21,6 +21,8 @@ pub(super) struct State {
 pub(super) struct Base {
     pub(super) commit: String,
     pub(super) uncommitted: Uncommitted,
+    /// With work that was pulled later, which may not run without the agent's.
+    pub(super) is_merged: bool,
 }
 
 impl State {
@@ -106,6 +108,7 @@ impl State {
                 .map(PathBuf::as_path),
         );
         Ok(Base {
+            is_merged: !arrivals.is_empty(),
             commit: commits.base,
             uncommitted,
         })

@@ -19,7 +19,7 @@ pub(crate) struct Span {
 /// Others' work, as a pull brings it.
 pub(crate) struct Arrival {
     pub(crate) span: Span,
-    /// Work that the tree is to lack. It may have been pushed, and have come back with theirs.
+    /// Work that the tree is to lack, the earliest first. It may have been pushed, and so is taken out of theirs.
     pub(crate) own: Vec<Span>,
 }
 
@@ -91,21 +91,20 @@ impl Uncommitted {
         let olds = || changes.iter().map(|changed| &changed.old);
         let news = changes.iter().map(|changed| &changed.new);
         let committed = files_at(root, commit, olds())?;
-        let ancestors = files_at(root, &arrival.span.from, olds())?;
-        let arrived = files_at(root, &arrival.span.to, news)?;
-        let mut returned = BTreeSet::new();
-        for own in &arrival.own {
+        let mut ancestors = files_at(root, &arrival.span.from, olds())?;
+        let mut arrived = files_at(root, &arrival.span.to, news)?;
+        for own in arrival.own.iter().rev() {
             let [before, after] = [&own.from, &own.to].map(|commit| files_at(root, commit, olds()));
             let (before, after) = (before?, after?);
             for Changed { old, new } in changes {
-                let theirs = arrived.get(new);
-                if merged(root, theirs, after.get(old), before.get(old))?.as_ref() != theirs {
-                    returned.insert(old);
+                for (files, path) in [(&mut ancestors, old), (&mut arrived, new)] {
+                    let file = files.remove(path);
+                    let without = merged(root, before.get(old), after.get(old), file.as_ref())?;
+                    files.extend(without.map(|file| (path.clone(), file)));
                 }
             }
         }
-        // The rest of such a file may need that work, so none of it is taken.
-        for Changed { old, new } in changes.iter().filter(|own| !returned.contains(&own.old)) {
+        for Changed { old, new } in changes {
             let (Ok(old_name), Ok(new_name)) = (disk::tree_path(old), disk::tree_path(new)) else {
                 continue;
             };

@@ -237,10 +237,14 @@ fn no_way_of_committing_moves_the_line_between_them() {
         start(&home);
         home.shell(&by_agent).exits(0);
         let reply = stop(&home, json!({}));
+        let is_break_pulled = !is_held && by_agent.contains("side");
         assert_eq!(
-            (reply["decision"] == "block", reply.get("systemMessage")),
-            (is_held, None),
-            "{by_agent}"
+            (
+                reply["decision"] == "block",
+                reply.get("systemMessage").is_some()
+            ),
+            (is_held, is_break_pulled),
+            "{by_agent}: {reply}"
         );
     }
 }
@@ -312,6 +316,17 @@ fn within_one_file_each_break_is_laid_to_who_made_it() {
         ("mate one; note", "pull; two", Some("test_two")),
         ("mate note; one", "pull", None),
         ("mate rename; one", "pull", None),
+        (
+            "mate one",
+            "note; save; git reset -q --hard HEAD~; note 2; save; pull",
+            None,
+        ),
+        ("true", "note; save; git push -q; mate one; pull", None),
+        (
+            "true",
+            "two; save; git push -q; mate rename; pull",
+            Some("test_two"),
+        ),
         ("mate rename; one", "note; save; pull", None),
         ("mate rename", "two; save; pull", Some("test_two")),
         (
@@ -341,11 +356,26 @@ fn within_one_file_each_break_is_laid_to_who_made_it() {
         let named =
             named.filter(|test| reason.contains(&format!("broken: test_sums.py::Sums::{test}")));
         assert_eq!(
-            (Vec::from_iter(named), reply == json!({})),
-            (Vec::from_iter(broken), broken.is_none()),
+            (Vec::from_iter(named), reply["decision"] == "block"),
+            (Vec::from_iter(broken), broken.is_some()),
             "{before} / {by_agent}: {reply}"
         );
     }
+}
+
+#[test]
+fn the_user_is_told_of_failures_that_a_pull_has_made_hard_to_trace() {
+    let home = project_with_teammate();
+    start(&home);
+    home.shell(
+        "sed -i '1i def three(): return 3' sums.py; sed -i 's/return 2/return 0/' sums.py; git commit -qam work; git push -q; \
+         (cd ../mate; git pull -q; echo 'THREE = three()' >> sums.py; git commit -qam work; git push -q); git pull -q",
+    )
+    .exits(0);
+    assert_holds(
+        &stop(&home, json!({}))["systemMessage"],
+        "tests fail after the agent's pull",
+    );
 }
 
 #[test]
