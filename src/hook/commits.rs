@@ -16,6 +16,7 @@ pub(super) struct Commits {
     pub(super) base: String,
     /// Those that differ between the base and `HEAD`, by their doing or by that of others.
     pub(super) changed_files: BTreeSet<PathBuf>,
+    /// Those that it has written or merged.
     pub(super) own_files: BTreeSet<PathBuf>,
     /// What has come since the base, as by a pull, and is still there. The earliest is first.
     pub(super) arrivals: Vec<Arrival>,
@@ -43,13 +44,18 @@ impl Commits {
             let tip = entry.tip(root).filter(|tip| !visited.contains(tip));
             let tip = tip.filter(|tip| !has_commit(root, &[tip, "--not", head]));
             let span = tip.and_then(|tip| others_part(root, &entry.before, tip));
-            commits.arrivals.extend(span.map(|span| Arrival {
-                span,
-                own: own.clone(),
-            }));
+            if let Some(span) = span {
+                if entry.cause != Cause::Switch {
+                    (commits.own_files).extend(contested(root, &entry.before, &span));
+                }
+                let own = own.clone();
+                commits.arrivals.push(Arrival { span, own });
+            }
             visited.insert(&entry.after);
             if entry.is_own() {
                 commits.own_files.extend(entry.files(root));
+            }
+            if entry.cause == Cause::Own {
                 own.push(Span {
                     from: entry.before.clone(),
                     to: entry.after.clone(),
@@ -78,6 +84,11 @@ pub(super) fn pending_arrival(root: &Path, head: &str) -> Option<Arrival> {
         span,
         own: Vec::new(),
     })
+}
+
+/// The files that both sides of a merge have changed. Whoever has merged them may have dropped a side.
+pub(super) fn contested(root: &Path, ours: &str, theirs: &Span) -> BTreeSet<PathBuf> {
+    &differing(root, &[&theirs.from, ours]) & &differing(root, &[&theirs.from, &theirs.to])
 }
 
 fn others_part(root: &Path, before: &str, to: String) -> Option<Span> {

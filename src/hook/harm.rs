@@ -69,12 +69,17 @@ pub(super) async fn since(
                 console::strip_ansi_codes(&review.render(Format::Text))
             ),
         })),
-        _ if base.is_merged && !tests.still_failing.is_empty() => Ok(Finding::News(format!(
-            "tests fail after the agent's pull, and also with its work taken out ({tally}): {shown_by}"
-        ))),
-        _ => Ok(match verification.proof.objections().join("; ") {
-            none if none.is_empty() => Finding::Nothing,
-            all => Finding::News(format!("look at the agent's work ({all}): {shown_by}")),
-        }),
+        _ => {
+            let mut news = verification.proof.objections();
+            if base.is_merged && !tests.still_failing.is_empty() {
+                news.push(format!(
+                    "tests fail after its merge with others' work: {tally}"
+                ));
+            }
+            Ok(match news.join("; ") {
+                none if none.is_empty() => Finding::Nothing,
+                all => Finding::News(format!("look at the agent's work ({all}): {shown_by}")),
+            })
+        }
     }
 }

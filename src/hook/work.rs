@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::commits::{Commits, differing, pending_arrival};
+use super::commits::{Commits, contested, differing, pending_arrival};
 use super::start::Start;
 use crate::clients::hooks::Agent;
 use crate::diff::Repository;
@@ -21,7 +21,7 @@ pub(super) struct State {
 pub(super) struct Base {
     pub(super) commit: String,
     pub(super) uncommitted: Uncommitted,
-    /// With work that was pulled later, which may not run without the agent's.
+    /// With others' later work, which may not run without the agent's.
     pub(super) is_merged: bool,
 }
 
@@ -99,7 +99,10 @@ impl State {
     fn base(&self, root: &Path, commits: Commits, mut uncommitted: Uncommitted) -> Result<Base> {
         let (mut written, mut arrivals) = (commits.own_files, commits.arrivals);
         written.extend(self.paths.iter().map(|(path, _)| path.clone()));
-        arrivals.extend(pending_arrival(root, &self.head));
+        if let Some(pending) = pending_arrival(root, &self.head) {
+            written.extend(contested(root, &self.head, &pending.span));
+            arrivals.push(pending);
+        }
         (uncommitted.take_in(root, &commits.base, &arrivals, &mut written)).map_err(unmerged)?;
         uncommitted.add_uncopied(
             commits

@@ -1,12 +1,15 @@
 //! Others' commits, merged into a tree that is kept as a commit and copies. All of it blocks.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
+use memchr::memmem;
+
+use super::merge::merged;
 use super::patch::File;
 use super::undo::check_out;
-use super::{TemporaryFolder, Uncommitted, disk};
+use super::{Uncommitted, disk};
 use crate::git;
 
 /// What has been done from one commit to another.
@@ -22,6 +25,9 @@ pub(crate) struct Arrival {
     /// Work that the tree is to lack, the earliest first. It may have been pushed, and so is taken out of theirs.
     pub(crate) own: Vec<Span>,
 }
+
+/// Some files of each commit.
+type Trees<'a> = BTreeMap<&'a str, BTreeMap<PathBuf, File>>;
 
 /// The paths of one changed file, which differ if it is renamed.
 struct Changed {
@@ -72,63 +78,77 @@ impl Uncommitted {
                 paths.extend([old.clone(), new.clone()]);
             }
         }
-        for (arrival, changes) in arrivals.iter().zip(&mut changes) {
+        let mut concerned = BTreeSet::new();
+        for changes in &mut changes {
             changes.retain(|changed| paths.contains(&changed.old));
-            if !changes.is_empty() {
-                self.merge(root, commit, arrival, changes)?;
+            concerned.extend(changes.iter().flat_map(|own| [&own.old, &own.new]).cloned());
+        }
+        let arrivals = (arrivals.iter().zip(&changes)).filter(|(_, changes)| !changes.is_empty());
+        let mut trees = Trees::new();
+        for (arrival, changes) in arrivals {
+            let spans = arrival.own.iter().chain([&arrival.span]);
+            for commit in spans
+                .flat_map(|span| [&*span.from, &span.to])
+                .chain([commit])
+            {
+                if !trees.contains_key(commit) {
+                    trees.insert(commit, files_at(root, commit, &concerned)?);
+                }
+            }
+            for changed in changes {
+                self.merge(root, &trees, commit, arrival, changed)?;
             }
         }
         Ok(())
     }
 
+    /// Of two sides in conflict it takes one that the working tree has dropped, so that the tests tell what that has cost.
     fn merge(
         &mut self,
         root: &Path,
+        trees: &Trees<'_>,
         commit: &str,
         arrival: &Arrival,
-        changes: &[Changed],
+        Changed { old, new }: &Changed,
     ) -> io::Result<()> {
-        let olds = || changes.iter().map(|changed| &changed.old);
-        let news = changes.iter().map(|changed| &changed.new);
-        let committed = files_at(root, commit, olds())?;
-        let mut ancestors = files_at(root, &arrival.span.from, olds())?;
-        let mut arrived = files_at(root, &arrival.span.to, news)?;
-        for own in arrival.own.iter().rev() {
-            let [before, after] = [&own.from, &own.to].map(|commit| files_at(root, commit, olds()));
-            let (before, after) = (before?, after?);
-            for Changed { old, new } in changes {
-                for (files, path) in [(&mut ancestors, old), (&mut arrived, new)] {
-                    let file = files.remove(path);
-                    let without = merged(root, before.get(old), after.get(old), file.as_ref())?;
-                    files.extend(without.map(|file| (path.clone(), file)));
-                }
-            }
-        }
-        for Changed { old, new } in changes {
-            let (Ok(old_name), Ok(new_name)) = (disk::tree_path(old), disk::tree_path(new)) else {
-                continue;
-            };
-            let ours = (self.copies.get(&old_name)).map_or(committed.get(old), Option::as_ref);
-            let merged = merged(root, ours, ancestors.get(old), arrived.get(new))?;
-            if old != new || merged.as_ref() != ours {
-                self.copies.insert(old_name, None);
-                self.copies.insert(new_name, merged);
-            }
+        let (Ok(old_name), Ok(new_name)) = (disk::tree_path(old), disk::tree_path(new)) else {
+            return Ok(());
+        };
+        let at = |commit: &str, path: &Path| trees.get(commit)?.get(path);
+        let without_own = |file: Option<&File>| {
+            (arrival.own.iter().rev()).fold(file.cloned(), |file, own| {
+                merged(file.as_ref(), at(&own.to, old), at(&own.from, old), |_| {
+                    false
+                })
+            })
+        };
+        let ancestor = without_own(at(&arrival.span.from, old));
+        let theirs = without_own(at(&arrival.span.to, new));
+        let ours = (self.copies.get(&old_name)).map_or(at(commit, old), Option::as_ref);
+        let present = disk::read(&root.join(new))?;
+        let is_dropped = |lines: &[u8]| {
+            (present.as_ref())
+                .is_some_and(|file| memmem::find(file.content.bytes(), lines).is_none())
+        };
+        let merged = merged(ours, ancestor.as_ref(), theirs.as_ref(), is_dropped);
+        if old != new || merged.as_ref() != ours {
+            self.copies.insert(old_name, None);
+            self.copies.insert(new_name, merged);
         }
         Ok(())
     }
 }
 
 /// Those of `paths` that `commit` has.
-fn files_at<'a>(
+fn files_at(
     root: &Path,
     commit: &str,
-    paths: impl Iterator<Item = &'a PathBuf>,
+    paths: &BTreeSet<PathBuf>,
 ) -> io::Result<BTreeMap<PathBuf, File>> {
     let listed = git::output(root, &["ls-tree", "-r", "-z", "--name-only", commit]);
     let listed = listed.map_err(io::Error::other)?;
     let all = BTreeSet::from_iter(git::names_in(&listed).map(git::path_of));
-    let paths = Vec::from_iter(paths.filter(|path| all.contains(*path)));
+    let paths = Vec::from_iter(paths.intersection(&all));
     let folder = check_out(root, commit, paths.iter().copied())?;
     let mut files = BTreeMap::new();
     for path in paths {
@@ -136,40 +156,4 @@ fn files_at<'a>(
         files.extend(file.map(|file| (path.clone(), file)));
     }
     Ok(files)
-}
-
-/// Where both have changed the same lines, or a binary file, ours stand.
-fn merged(
-    root: &Path,
-    ours: Option<&File>,
-    ancestor: Option<&File>,
-    theirs: Option<&File>,
-) -> io::Result<Option<File>> {
-    if ours == ancestor {
-        return Ok(theirs.cloned());
-    }
-    let (Some(ours), Some(ancestor), Some(theirs)) = (ours, ancestor, theirs) else {
-        return Ok(ours.cloned());
-    };
-    let is_binary = |file: &&File| file.content.bytes().contains(&0);
-    if theirs == ancestor || [ours, ancestor, theirs].iter().any(is_binary) {
-        return Ok(Some(ours.clone()));
-    }
-    let folder = TemporaryFolder::new()?;
-    let mut command = git::command(root, &["merge-file", "--stdout", "--ours"]);
-    for (name, file) in [("ours", ours), ("ancestor", ancestor), ("theirs", theirs)] {
-        fs::write(folder.path.join(name), file.content.bytes())?;
-        command.arg(folder.path.join(name));
-    }
-    let mode = if ours.mode == ancestor.mode {
-        theirs.mode
-    } else {
-        ours.mode
-    };
-    Ok(Some(File {
-        mode,
-        content: git::output_of(&mut command)
-            .map_err(io::Error::other)?
-            .into(),
-    }))
 }

@@ -12,6 +12,7 @@ pub(crate) mod history;
 pub(crate) mod ignored;
 mod in_place;
 mod lease;
+mod merge;
 mod neighbours;
 mod original;
 pub(crate) mod patch;

@@ -328,6 +328,17 @@ fn within_one_file_each_break_is_laid_to_who_made_it() {
             Some("test_two"),
         ),
         ("mate rename; one", "note; save; pull", None),
+        ("mate one", "rename; save; pull", None),
+        (
+            "true",
+            "sed -i '1i # One' sums.py; save; git push -q; mate one; pull",
+            None,
+        ),
+        (
+            "true",
+            "sed -i '1i # One' sums.py; save; git push -q; mate note; pull; one",
+            Some("test_one"),
+        ),
         ("mate rename", "two; save; pull", Some("test_two")),
         (
             "mate one note",
@@ -364,6 +375,45 @@ fn within_one_file_each_break_is_laid_to_who_made_it() {
 }
 
 #[test]
+fn an_agent_is_held_to_the_side_of_a_conflict_that_it_drops() {
+    let commit = |number| {
+        format!(
+            "sed -i '1s/1/1 if first else {number}/; 1s/()/(first=True)/' sums.py; \
+             printf 'from sums import *\\nfrom unittest import *\\nclass A(TestCase):\\n def test(self): assert one(0) == {number}' \
+             > test_{number}.py; git add .; git commit -qm work"
+        )
+    };
+    let own = "sed -i '1s/1/2 - 1/' sums.py; git commit -qam work";
+    let merge = "git pull -q --no-rebase; git checkout --ours sums.py; git add -u";
+    let rebase = "git pull -q --rebase; git checkout --theirs sums.py; git add -u; GIT_EDITOR=true git rebase --continue";
+    for (by_user, by_agent, broken) in [
+        ("true", format!("{own}; {merge}; git commit -qm m"), 5),
+        ("true", format!("{own}; {rebase}"), 5),
+        (own, format!("{merge}; git commit -qm m"), 5),
+        (own, merge.into(), 5),
+        (own, rebase.into(), 5),
+        (
+            &commit(6),
+            merge.replace("ours", "theirs") + "; git commit -qm m",
+            6,
+        ),
+    ] {
+        let home = project_with_teammate();
+        home.shell(&format!(
+            "(cd ../mate; {}; git push -q); {by_user}",
+            commit(5)
+        ))
+        .exits(0);
+        start(&home);
+        home.shell(&by_agent).exits(0);
+        assert_holds(
+            &stop(&home, json!({}))["reason"],
+            &format!("broken: test_{broken}.py"),
+        );
+    }
+}
+
+#[test]
 fn the_user_is_told_of_failures_that_a_pull_has_made_hard_to_trace() {
     let home = project_with_teammate();
     start(&home);
@@ -374,7 +424,7 @@ fn the_user_is_told_of_failures_that_a_pull_has_made_hard_to_trace() {
     .exits(0);
     assert_holds(
         &stop(&home, json!({}))["systemMessage"],
-        "tests fail after the agent's pull",
+        "tests fail after its merge",
     );
 }
 
