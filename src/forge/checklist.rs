@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use serde_json::{Map, Value, json};
 
-use super::page::{Lines, Page, Part, Shape, Step, without_marks};
+use super::page::{Lines, MARKER, Page, Part, Shape, Step, without_marks};
 use crate::config::Syntax;
 use crate::pattern::{Pattern, pattern};
 use crate::text;
 
 const WAY_OUT: &str = "pick its steps with `rtk sop save NAME -f FILE`, or make them the page's only numbered list, under `## Steps`";
 
-static MARKER: Pattern = pattern!(r"^\s*(?:[-*+]|\d+[.)])\s*(?:\[[ xX]\])?");
 /// Only a line that holds nothing else, so that "Check: that `main` is green" stays prose.
 static CHECK: Pattern = pattern!(
     r"(?i)^\s*(?:(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?)?\**check\**:\**\s*(?:`([^`]+)`|``(.+)``)\s*$"
@@ -219,12 +218,32 @@ mod tests {
                 json!(["On db2: Stop", "Tell"]),
             ),
             (
-                "## Steps\n_In `a/**`:_\n\n1. Stop\n\nEither way, go on.\n\n2. Tell\n### Back up\nNow.\n### Last\n3. Drop",
+                "## Steps\nIn `a/**`:\n\n1. Stop\n\nEither way, go on.\n\n2. Tell\n### Back up\nNow.\n### Last\n3. Drop",
                 json!([
                     "In `a/**`: Stop\n\nEither way, go on.",
                     "Tell\n\n### Back up\nNow.",
                     "Last: Drop"
                 ]),
+            ),
+            (
+                "## Steps\n1. Stop\n\nIf not, see:\n\n- the log\n\n2. Mend\n\n**Not yet.**\n\n3. Start",
+                json!([
+                    "Stop\n\nIf not, see:\n\n- the log",
+                    "Mend\n\n**Not yet.**",
+                    "Start"
+                ]),
+            ),
+            (
+                "## Steps\n**A**\n\n1. Load\n\nWait.\n\n2. Drop\n\n**B**\n\n3. Tell",
+                json!(["A: Load\n\nWait.", "A: Drop", "B: Tell"]),
+            ),
+            (
+                "## Steps\n### A\n#### Step 1\n### B\nLog in.\n#### Step 2",
+                json!(["A: Step 1", "B: Step 2"]),
+            ),
+            (
+                "- On db2,\n  at night\n  - [ ] Stop\n- [ ] Tell",
+                json!(["On db2, at night: Stop", "Tell"]),
             ),
             ("- One\r\n- Two\r\n", json!(["One", "Two"])),
             (

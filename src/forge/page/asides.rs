@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::names::{self, Fit};
-use super::{Item, Page, Step};
+use super::{Item, MARKER, Page, Step};
 
 impl Page<'_> {
     /// The error says why they cannot be told.
@@ -19,6 +19,16 @@ impl Page<'_> {
                 .is_some_and(|step| own.contains(&step.range.start))
         };
         let title = self.title().map_or("", |title| &title.words);
+        let is_remedy = |step: &&Step| {
+            let line = self.body[step.range.clone()].lines().next();
+            names::begins_remedy(&MARKER.replace(line.unwrap_or_default(), ""), title)
+        };
+        if let Some(remedy) = steps.iter().find(is_remedy) {
+            return Err(format!(
+                "{} stands among the steps, but may be meant for when one fails",
+                self.quoted(remedy.range.start)
+            ));
+        }
         let group = |item: &Item| {
             let line = self.body[item.range.clone()].lines().next()?;
             let inner = item.range.start + line.len()..item.range.end;

@@ -1,18 +1,20 @@
 //! The words under which a page groups its steps. A step is given alone, so it takes them along.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Page, Shape, Step, names, without_marks};
+use super::{MARKER, Page, Step, names, without_marks};
 
 /// Longer words stay where they are, as do those above so many others.
 const MAX_BYTES: usize = 200;
 const MAX_DEPTH: usize = 6;
 
-/// A heading, the first line of an item, or a line that leads into a list.
+/// A heading, an item's own words, or a line that leads into a list of steps.
 struct Label {
-    words: Range<usize>,
+    words: String,
+    range: Range<usize>,
     /// Of what it stands over.
     end: usize,
 }
@@ -22,82 +24,95 @@ impl Page<'_> {
     pub(in crate::forge) fn label(&self, steps: &mut [Step]) {
         let mut labels = self.labels(steps).into_iter().peekable();
         let mut open: Vec<Label> = Vec::new();
-        for step in steps
-            .iter_mut()
-            .filter(|step| !matches!(step.shape, Shape::Section(_)))
-        {
-            open.extend(labels.peeking_take_while(|own| own.words.start < step.range.start));
-            open.retain(|own| step.range.start < own.end);
-            open.drain(..open.len().saturating_sub(MAX_DEPTH));
-            step.labels = Vec::from_iter(open.iter().map(|own| self.words_of(own)));
-            for own in open.iter().rev() {
-                if self.is_blank(&(own.words.end..step.start)) {
-                    step.start = own.words.start;
+        for place in 0..steps.len() {
+            let (earlier, [step, ..]) = steps.split_at_mut(place) else {
+                continue;
+            };
+            let new = Vec::from_iter(labels.peeking_take_while(|own| own.range.start < step.start));
+            for own in new.iter().rev() {
+                if self.is_blank(&(own.range.end..step.start)) {
+                    step.start = own.range.start;
                 }
             }
-        }
-        for next in 1..steps.len() {
-            let start = steps[next].start;
-            let tail = &mut steps[next - 1].tail;
-            tail.end = start.clamp(tail.start, tail.end);
+            if let Some((last, label)) = earlier.last_mut().zip(new.first()) {
+                last.end_by(label.range.start);
+            }
+            open.extend(new);
+            open.retain(|own| step.range.start < own.end);
+            open.drain(..open.len().saturating_sub(MAX_DEPTH));
+            step.labels = Vec::from_iter(open.iter().map(|own| own.words.clone()));
         }
     }
 
     /// In order.
     fn labels(&self, steps: &[Step]) -> Vec<Label> {
-        let headings = self
-            .sections()
-            .iter()
-            .filter(|own| !names::heads_steps(&own.words));
-        let headings = headings.map(|own| Label {
-            words: own.section.start..own.end,
-            end: own.section.end,
-        });
-        let items = self.items.iter().filter_map(|item| {
-            let line = self.body[item.range.clone()].lines().next()?;
-            Some(Label {
-                words: item.range.start..item.range.start + line.len(),
-                end: item.range.end,
+        let first_after = |at: usize| steps.partition_point(|step| step.range.start < at);
+        let label = |range: Range<usize>, end: usize, words_of: fn(&str) -> Cow<'_, str>| {
+            let (first, count) = (
+                first_after(range.start),
+                first_after(end) - first_after(range.start),
+            );
+            let groups_steps =
+                (1..steps.len()).contains(&count) && range.end <= steps[first].range.start;
+            let text =
+                (groups_steps && range.len() <= MAX_BYTES).then(|| &self.body[range.clone()])?;
+            let words = words_of(text).split_whitespace().join(" ");
+            let words = without_emphasis(words.trim_end_matches(':')).trim_end_matches(':');
+            (!words.is_empty()).then(|| Label {
+                words: words.into(),
+                range,
+                end,
+            })
+        };
+        let headings = (self.sections().iter()).filter(|own| !names::heads_steps(&own.words));
+        let headings = headings.filter_map(|own| {
+            label(own.section.start..own.end, own.section.end, |text| {
+                without_marks(text).into()
             })
         });
-        let lines = self
-            .paragraphs
+        let items = self
+            .items
             .iter()
-            .enumerate()
-            .filter_map(|(place, own)| {
-                let line = self.body[own.clone()].trim();
-                let rest = own.end
-                    ..(self.paragraphs.get(place + 1)).map_or(self.body.len(), |next| next.start);
-                let list = self.lists_in(&rest).first()?;
-                let heading = self.headings_in(&rest).first();
-                let is_label = line.ends_with(':') || without_emphasis(line) != line;
-                (is_label && self.is_blank(&(own.end..list.start))).then(|| Label {
-                    words: own.clone(),
-                    end: heading.map_or(rest.end, |heading| heading.section.start),
-                })
+            .tuple_windows()
+            .filter_map(|(item, next)| {
+                let own = item.range.start..next.range.start.min(item.range.end);
+                label(own, item.range.end, |text| MARKER.replace(text, ""))
             });
-        let groups_steps = |own: &Label| {
-            let first = steps.partition_point(|step| step.range.end <= own.words.start);
-            let count = steps[first..].partition_point(|step| step.range.start < own.end);
-            (1..steps.len()).contains(&count)
-                && own.words.end <= steps[first].range.start
-                && own.words.len() <= MAX_BYTES
-                && !self.words_of(own).is_empty()
-        };
-        let all = headings.chain(items).chain(lines).filter(groups_steps);
-        all.sorted_by_key(|own| own.words.start).collect()
+        let mut next_heading = self.body.len();
+        let mut next_paragraph = self.body.len();
+        let lines = self.paragraphs.iter().rev().filter_map(|own| {
+            let line = self.body[own.clone()].trim();
+            let rest = own.end..std::mem::replace(&mut next_paragraph, own.start);
+            let heading = self.headings_in(&rest).first().map(|own| own.section.start);
+            next_heading = heading.unwrap_or(next_heading);
+            let end = match stands_for_heading(line) {
+                true => std::mem::replace(&mut next_heading, own.start),
+                false => line.ends_with(':').then_some(rest.end.min(next_heading))?,
+            };
+            let list = self.lists_in(&rest).first()?;
+            let holds_step = first_after(list.start) < first_after(list.end);
+            (holds_step && self.is_blank(&(own.end..list.start)))
+                .then(|| label(own.clone(), end, |text| text.into()))?
+        });
+        let all = headings.chain(items).chain(lines);
+        all.sorted_by_key(|own| own.range.start).collect()
     }
+}
 
-    fn words_of(&self, label: &Label) -> String {
-        let mut words = without_marks(&self.body[label.words.clone()])
-            .split_whitespace()
-            .peekable();
-        words.next_if(|first| ["-", "*", "+"].contains(first));
-        let words = words.join(" ");
-        without_emphasis(words.trim_end_matches(':'))
-            .trim_end_matches(':')
-            .into()
+impl Step {
+    fn end_by(&mut self, end: usize) {
+        if end > self.range.start {
+            self.range.end = self.range.end.min(end);
+            self.tail = self.range.end..self.tail.end.min(end);
+        }
     }
+}
+
+/// It is emphasised as a whole, and is no sentence.
+fn stands_for_heading(line: &str) -> bool {
+    let line = line.trim_end_matches(':');
+    let words = without_emphasis(line);
+    words != line && !words.ends_with(['.', '!', '?', '。', '！', '？'])
 }
 
 /// That around all of it.

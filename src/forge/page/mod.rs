@@ -13,9 +13,13 @@ use std::ops::Range;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 pub(crate) use self::outline::{Lines, Part};
+use crate::pattern::{Pattern, pattern};
 use crate::text;
 
 const MAX_WORDS_CHARS: usize = 500;
+
+/// What an item begins with.
+pub(super) static MARKER: Pattern = pattern!(r"^\s*(?:[-*+]|\d+[.)])\s*(?:\[[ xX]\])?");
 
 /// A stretch of the page that is one step.
 pub(super) struct Step {
@@ -45,7 +49,10 @@ impl Step {
 pub(super) enum Shape {
     Section(HeadingLevel),
     Item {
-        is_nested: bool,
+        /// The outermost has 1.
+        depth: usize,
+        /// Bullets around it may only group such boxes.
+        is_inner_box: bool,
     },
     /// Of a table.
     Row,
@@ -55,9 +62,18 @@ pub(super) enum Shape {
 struct Item {
     range: Range<usize>,
     has_box: bool,
-    is_nested: bool,
+    depth: usize,
     /// Among the page's outermost lists.
     list: usize,
+}
+
+impl Item {
+    fn shape(&self) -> Shape {
+        Shape::Item {
+            depth: self.depth,
+            is_inner_box: self.has_box && self.depth > 1,
+        }
+    }
 }
 
 struct List {
@@ -147,7 +163,7 @@ impl<'a> Page<'a> {
                     }
                 }
                 Event::End(TagEnd::List(_)) => depth -= 1,
-                Event::Start(Tag::Item) => page.add_item(range, depth > 1),
+                Event::Start(Tag::Item) => page.add_item(range, depth),
                 Event::TaskListMarker(_) => {
                     if let (Some(item), Some(list)) = (page.items.last_mut(), page.lists.last_mut())
                     {
@@ -181,14 +197,14 @@ impl<'a> Page<'a> {
         page
     }
 
-    fn add_item(&mut self, range: Range<usize>, is_nested: bool) {
+    fn add_item(&mut self, range: Range<usize>, depth: usize) {
         if let Some(list) = self.lists.last_mut() {
-            list.length += u64::from(!is_nested);
+            list.length += u64::from(depth == 1);
             let list = self.lists.len() - 1;
             self.items.push(Item {
                 range,
                 has_box: false,
-                is_nested,
+                depth,
                 list,
             });
         }

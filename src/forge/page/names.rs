@@ -79,12 +79,11 @@ fn is_remedy(name: &str, title: &str) -> bool {
     after_entry(REMEDIES, name, title).is_some_and(|rest| adds_nothing(rest) || has_condition(rest))
 }
 
-/// For a heading that has a number.
-pub(super) fn heads_remedy(heading: &str, title: &str) -> bool {
-    let (_, name) = heading
-        .split_once(|c: char| c.is_ascii_digit())
-        .unwrap_or_default();
-    is_remedy(&plain(name), &plain(title))
+/// For a step's first line, such as `Step 5: Rollback` or `Rollback: run it`.
+pub(super) fn begins_remedy(line: &str, title: &str) -> bool {
+    let counted = ordinal(line).and(line.split_once(|c: char| c.is_ascii_digit()));
+    let name = plain(counted.map_or(line, |(_, name)| name));
+    is_remedy(name.split(':').next().unwrap_or_default(), &plain(title))
 }
 
 /// A heading with a number is none.

@@ -1,13 +1,12 @@
 //! The steps of a page as a user picks them, by the lines on which they begin.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 use itertools::Itertools;
 
-use super::{Item, Page, Shape, Step, names};
+use super::{Page, Shape, Step, names};
 use crate::text;
 
 /// One line of a file, or several in a row. They count from 1.
@@ -72,11 +71,10 @@ impl Page<'_> {
             all.push(block(Shape::Section(heading.level), &heading.section, None));
         }
         for item in &self.items {
-            let (is_nested, list) = (item.is_nested, &self.lists[item.list]);
             all.push(block(
-                Shape::Item { is_nested },
+                item.shape(),
                 &item.range,
-                Some(list.start),
+                Some(self.lists[item.list].start),
             ));
         }
         for paragraph in &self.paragraphs {
@@ -129,21 +127,20 @@ impl Page<'_> {
     /// A plain paragraph is left out, unless it follows a list or the page has hardly anything else.
     pub(in crate::forge) fn outline(&self, above: usize) -> Vec<Part> {
         let is_prose = self.sections().len() < 2 && self.lists.is_empty();
-        let is_grouped_box =
-            |item: &&Item| item.has_box && self.lists[item.list].first_number.is_none();
-        let grouped_boxes = BTreeSet::from_iter(
-            self.items
-                .iter()
-                .filter(is_grouped_box)
-                .map(|item| item.range.end),
-        );
+        let is_in_bullets = |block: &Block| {
+            let start = block.group.unwrap_or_default();
+            (self.lists_in(&(start..start + 1)).iter()).all(|list| list.first_number.is_none())
+        };
         let mut follows_list = false;
         let is_offered = |block: &Block| {
             let is_item = matches!(block.shape, Shape::Item { .. });
             let follows_list = std::mem::replace(&mut follows_list, is_item);
             match block.shape {
                 Shape::Section(_) | Shape::Row => true,
-                Shape::Item { is_nested } => !is_nested || grouped_boxes.contains(&block.range.end),
+                Shape::Item {
+                    depth,
+                    is_inner_box,
+                } => depth == 1 || (is_inner_box && is_in_bullets(block)),
                 Shape::Paragraph => is_prose || follows_list || opens_part(self.first_line(block)),
             }
         };
@@ -225,5 +222,5 @@ impl Page<'_> {
 
 /// As `**Rollback**` or `Step 2:` does.
 fn opens_part(line: &str) -> bool {
-    line.starts_with("**") || names::says_step(line)
+    line.starts_with("**") || (names::says_step(line) && !line.starts_with('|'))
 }

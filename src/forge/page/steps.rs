@@ -117,7 +117,7 @@ impl Page<'_> {
         let mut taken_up_to = 0;
         let is_step = |item: &&Item| {
             let list = &self.lists[item.list];
-            let is_outermost = !item.is_nested
+            let is_outermost = item.depth == 1
                 && (list.first_number.is_some()
                     || !(first.has_box || first.first_number.is_some()));
             let is_step = scope.contains(&item.range.start)
@@ -148,10 +148,7 @@ impl Page<'_> {
             .find(|start| (taken.end..end).contains(start))
             .unwrap_or(end);
         let ends = items.iter().skip(1).map(|next| next.range.start);
-        let step = |(item, end): (&&Item, usize)| {
-            let is_nested = item.is_nested;
-            Step::new(Shape::Item { is_nested }, item.range.clone(), end)
-        };
+        let step = |(item, end): (&&Item, usize)| Step::new(item.shape(), item.range.clone(), end);
         Ok(items.iter().zip(ends.chain([end])).map(step).collect())
     }
 
@@ -191,13 +188,6 @@ impl Page<'_> {
                 "the heading {} does not count on from {}",
                 self.quoted(pair[1].section.start),
                 self.quoted(pair[0].section.start)
-            ));
-        }
-        let title = self.title().map_or("", |title| &title.words);
-        if let Some(remedy) = (sections.iter()).find(|own| names::heads_remedy(&own.words, title)) {
-            return Err(format!(
-                "{} has a step's number, but may be meant for when a step fails",
-                self.quoted(remedy.section.start)
             ));
         }
         Ok(as_steps(sections))

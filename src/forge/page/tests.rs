@@ -113,6 +113,7 @@ fn a_heading_that_may_be_a_step_or_a_note_is_named() {
             "\n  - [ ] n",
         ),
         ("## Steps\n1. Build\n", "## Step 2: Ship", ""),
+        ("1. Build\n", "2. **Rollback:** run it", ""),
         ("## Step 1\n## Step 2\n", "## Final step: Ship", ""),
         ("## Procedure\n", "Never do these:", "\n1. n"),
         ("# T\n", "## Never do this", "\n1. n"),
