@@ -588,7 +588,7 @@ fn a_new_turn_gets_all_its_blocks_and_a_changed_test_is_told() {
     );
     assert_holds(
         &stop(&home, json!({}))["systemMessage"],
-        "expecting something else than before: test_shapes",
+        "failing in the old form, passing in the new: test_shapes",
     );
 }
 

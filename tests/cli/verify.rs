@@ -135,14 +135,32 @@ fn a_test_that_is_gutted_while_its_old_form_fails_is_weakened() {
 #[test]
 fn a_test_that_is_renamed_or_moved_is_not_taken_for_weakened() {
     let rename = "sed -i s/test_half/test_halved/ test_sums.py";
+    let add_double = "sed -i 's/n . 2/0/; $a def double(n): return n * 2' sums.py; sed -i 's/import os/&, sums/' test_sums.py";
     for (change, expected) in [
         (
             rename.to_owned(),
+            json!([0, "answered", {"still_failing": "test_halved"}]),
+        ),
+        (
+            format!("{rename}; sed -i 's/half(8)/half(4 + 4)/' test_sums.py"),
             json!([0, "answered", {"removed": "test_half", "still_failing": "test_halved"}]),
         ),
         (
+            "sed -i s/twice/double/ *.py".into(),
+            json!([0, "answered", {"changed": "test_twice", "still_failing": "test_half"}]),
+        ),
+        (
+            format!("{add_double}; sed -i 's/twice(4), 8/sums.double(4), 8/; s/test_twice/test_double/' test_sums.py"),
+            json!([1, "unsettled", {"proving": "test_double", "removed": "test_twice", "still_failing": "test_half", "weakened": "test_twice"}]),
+        ),
+        (
+            format!("{add_double}; sed -i '/test_twice/,+1d' test_sums.py; \
+                printf 'class More(unittest.TestCase):\\n def test_twice(self): assert sums.double(1) == 2' >> test_sums.py"),
+            json!([1, "unsettled", {"proving": "test_twice", "removed": "test_twice", "still_failing": "test_half", "weakened": "test_twice"}]),
+        ),
+        (
             format!("{rename}; sed -i 's,// 3,// 2,' sums.py"),
-            json!([0, "verified", {"proving": "test_halved", "removed": "test_half"}]),
+            json!([0, "verified", {"fixed": "test_halved"}]),
         ),
         (
             format!("{rename}; sed -i 's/half(8)/half(0)/' test_sums.py"),

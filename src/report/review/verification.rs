@@ -97,7 +97,7 @@ fn findings_of(proof: &Proof, status: Status) -> Vec<Finding> {
             &tests.changed,
             Severity::Medium,
             "changed",
-            "expects something else now: its old form fails with the change",
+            "has changed, and its old form fails on the new source",
         ),
         (
             &tests.flaky,

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::moved::{self, last_name};
+use super::shapes::Shapes;
 use crate::check::{CheckResult, TestResults, TestStatus};
 
 /// The name of all that a check does besides its tests, which only its exit code tells of.
@@ -189,7 +190,7 @@ fn class_of_check(seen: Four<Seen>) -> Option<Class> {
 }
 
 impl TestLists {
-    pub(super) fn of(runs: Four<&CheckResult>) -> Self {
+    pub(super) fn of(runs: Four<&CheckResult>, shapes: &Shapes<'_>) -> Self {
         let all = [runs.old, runs.old_tests, runs.new_tests, runs.new];
         let all = || all.iter().filter_map(|run| run.test_results.as_ref());
         // What never loads does not explain why a test is missing from only some trees.
@@ -234,7 +235,7 @@ impl TestLists {
         });
         let arrived = BTreeSet::from_iter(arrived.map(|test| last_name(test)));
         let all_seen = tests.iter().map(|test| (test.as_str(), seen(test)));
-        let moved = moved::classes(all_seen, runs);
+        let moved = moved::classes(all_seen, runs, shapes);
         let mut lists = Self::default();
         let [old, new] = [runs.old, runs.new].map(|run| run.test_results.as_ref());
         let is_old_cut = is_cut(runs.old)
@@ -272,12 +273,13 @@ impl TestLists {
 
     /// Where the tests are taken to be the same in both.
     pub(crate) fn between(old: &CheckResult, new: &CheckResult) -> Self {
-        Self::of(Four {
+        let runs = Four {
             old,
             old_tests: new,
             new_tests: old,
             new,
-        })
+        };
+        Self::of(runs, &Shapes::default())
     }
 
     fn add(&mut self, test: &str, class: Option<Class>) {

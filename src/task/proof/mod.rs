@@ -6,6 +6,7 @@ mod lists;
 mod luck;
 mod moved;
 mod reading;
+mod shapes;
 mod trees;
 
 use std::collections::BTreeMap;
@@ -52,7 +53,10 @@ impl Proof {
         let kinds = [
             (&tests.broken, "broken"),
             (&tests.weakened, "no longer able to fail as before"),
-            (&tests.changed, "expecting something else than before"),
+            (
+                &tests.changed,
+                "failing in the old form, passing in the new",
+            ),
             (&removed, "removed or skipped"),
             (&tests.flaky, "both passing and failing on one tree"),
         ];

@@ -6,7 +6,9 @@ use itertools::Itertools;
 
 use super::lists::Seen::{Failed, Missing};
 use super::lists::{Class, Four, Seen, Setting, class_of};
+use super::shapes::Shapes;
 use crate::check::{CheckResult, TestResults, telling_line};
+use crate::repo::Age;
 
 type Test<'a> = (&'a str, Four<Seen>);
 /// By both names of each test.
@@ -17,6 +19,8 @@ type Classes<'a> = BTreeMap<&'a str, Option<Class>>;
 enum Likeness {
     NameWithinFile,
     LastName,
+    /// Its text, but for its own name and those that the source has replaced.
+    Shape,
     /// It fails on both sources, in the same words.
     Failure,
 }
@@ -26,24 +30,40 @@ enum Likeness {
 pub(super) fn classes<'a>(
     tests: impl Iterator<Item = Test<'a>>,
     runs: Four<&CheckResult>,
+    shapes: &Shapes<'_>,
 ) -> Classes<'a> {
     let is_gone = |seen: &Four<Seen>| seen.new == Missing && !seen.new_tests.has_run();
     let has_come = |seen: &Four<Seen>| seen.old == Missing && !seen.old_tests.has_run();
     let tests = Vec::from_iter(tests.filter(|(_, seen)| is_gone(seen) != has_come(seen)));
     let mut classes = Classes::new();
+    if tests.iter().map(|(_, seen)| is_gone(seen)).all_equal() {
+        return classes;
+    }
+    let shape = |(name, seen): &Test<'_>| match is_gone(seen) {
+        true => shapes.of(name, runs.old, Age::Old),
+        false => shapes.of(name, runs.new, Age::New),
+    };
     for likeness in [
         Likeness::NameWithinFile,
         Likeness::LastName,
+        Likeness::Shape,
         Likeness::Failure,
     ] {
         let unpaired = tests.iter().filter(|(name, _)| !classes.contains_key(name));
-        let marked = unpaired.filter_map(|test| Some((likeness.of(*test, runs)?, *test)));
+        let marked = unpaired.filter_map(|test| Some((likeness.of(test, runs, shape)?, *test)));
         for alike in marked.into_group_map().into_values() {
             let (gone, come): (Vec<_>, Vec<_>) =
                 alike.into_iter().partition(|(_, seen)| is_gone(seen));
-            let ([(old_name, before)], [(new_name, after)]) = (&gone[..], &come[..]) else {
+            let ([old @ (old_name, before)], [new @ (new_name, after)]) = (&gone[..], &come[..])
+            else {
                 continue;
             };
+            // Two tests can have one name. One that moves with all its file may well be edited on the way.
+            let differs = (shape(old).zip(shape(new))).is_some_and(|(old, new)| old != new);
+            if differs && likeness != Likeness::Failure && !shapes.has_lost_file(old_name, runs.old)
+            {
+                continue;
+            }
             let joined = Four {
                 old: before.old,
                 old_tests: before.old_tests,
@@ -63,10 +83,17 @@ pub(super) fn classes<'a>(
 }
 
 impl Likeness {
-    fn of(self, (name, seen): Test<'_>, runs: Four<&CheckResult>) -> Option<String> {
+    fn of(
+        self,
+        test: &Test<'_>,
+        runs: Four<&CheckResult>,
+        shape: impl Fn(&Test<'_>) -> Option<String>,
+    ) -> Option<String> {
+        let (name, seen) = *test;
         let run = match (self, seen.old, seen.old_tests, seen.new_tests, seen.new) {
             (Self::NameWithinFile, ..) => return Some(name.split_once("::")?.1.into()),
             (Self::LastName, ..) => return Some(last_name(name).into()),
+            (Self::Shape, ..) => return shape(test),
             (_, Failed, Failed, ..) => runs.old,
             (.., Failed, Failed) => runs.new,
             _ => return None,

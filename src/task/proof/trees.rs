@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::lists::{CHECK, Four, Seen, TestLists, loads_less};
 use super::luck::{self, Again, MOST_RERUN, Rerun};
+use super::shapes::Shapes;
 use super::{Comparison, Doubt, Grain, Proof};
 use crate::check::{CheckResult, Focus, TestResult};
 use crate::repo::{Age, Patch, Purpose, Role, Roles};
@@ -68,7 +69,7 @@ impl<'a> Trees<'a> {
             new: &new,
         };
         let mut proof = Proof {
-            tests: TestLists::of(runs),
+            tests: TestLists::of(runs, &Shapes::in_change(&self.whole, &self.source)),
             ..Proof::default()
         };
         // A linter reads the tests too. Whether that is all, running cannot tell.
