@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::names::{self, Fit};
-use super::{Item, MARKER, Page, Step};
+use super::{MARKER, Page, Step};
 
 impl Page<'_> {
     /// The error says why they cannot be told.
@@ -29,14 +29,13 @@ impl Page<'_> {
                 self.quoted(remedy.range.start)
             ));
         }
-        let group = |item: &Item| {
-            let line = self.body[item.range.clone()].lines().next()?;
-            let inner = item.range.start + line.len()..item.range.end;
-            (holds_step(&&inner) && names::heads_aside(line, title, Fit::Part))
-                .then(|| item.range.clone())
+        let group = |(words, end): (Range<usize>, usize)| {
+            (holds_step(&&(words.end..end))
+                && names::heads_aside(&self.body[words.clone()], title, Fit::Part))
+            .then_some(words)
         };
         let doubtful = possible.iter().find(holds_step).cloned();
-        let Some(doubtful) = doubtful.or_else(|| self.items.iter().find_map(group)) else {
+        let Some(doubtful) = doubtful.or_else(|| self.parent_items().find_map(group)) else {
             return Ok(steps);
         };
         Err(format!(

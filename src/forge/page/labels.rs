@@ -70,14 +70,8 @@ impl Page<'_> {
                 without_marks(text).into()
             })
         });
-        let items = self
-            .items
-            .iter()
-            .tuple_windows()
-            .filter_map(|(item, next)| {
-                let own = item.range.start..next.range.start.min(item.range.end);
-                label(own, item.range.end, |text| MARKER.replace(text, ""))
-            });
+        let items = (self.parent_items())
+            .filter_map(|(own, end)| label(own, end, |text| MARKER.replace(text, "")));
         let mut next_heading = self.body.len();
         let mut next_paragraph = self.body.len();
         let lines = self.paragraphs.iter().rev().filter_map(|own| {

@@ -10,6 +10,7 @@ mod tests;
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 pub(crate) use self::outline::{Lines, Part};
@@ -312,6 +313,13 @@ impl<'a> Page<'a> {
     /// The headings but the title.
     fn sections(&self) -> &[Heading] {
         &self.headings[self.title().iter().len()..]
+    }
+
+    /// The own words of each item that has others in it, and where it ends.
+    fn parent_items(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
+        (self.items.iter().tuple_windows())
+            .filter(|(item, next)| item.depth < next.depth)
+            .map(|(item, next)| (item.range.start..next.range.start, item.range.end))
     }
 
     fn lists_in(&self, scope: &Range<usize>) -> &[List] {
