@@ -234,15 +234,15 @@ mod tests {
                 ]),
             ),
             (
-                "## Steps\n**A**\n\n1. Load\n\nWait.\n\n2. Drop\n\n**B**\n\n3. Tell",
-                json!(["A: Load\n\nWait.", "A: Drop", "B: Tell"]),
+                "## Steps\n**A**\n\n1. Load\n\n**C** too\n\n2. Drop\n\n**B**\n\n3. Tell",
+                json!(["A: Load\n\n**C** too", "Drop", "B: Tell"]),
             ),
             (
                 "## Steps\n### A\n#### Step 1\n### B\nLog in.\n#### Step 2",
                 json!(["A: Step 1", "B: Step 2"]),
             ),
             (
-                "- On db2,\n  at night\n  - [ ] Stop\n- [ ] Tell",
+                "- On db2,\n  at night\n  ```\n  ssh\n  ```\n  - [ ] Stop\n- [ ] Tell",
                 json!(["On db2, at night: Stop", "Tell"]),
             ),
             ("- One\r\n- Two\r\n", json!(["One", "Two"])),

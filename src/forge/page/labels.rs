@@ -72,22 +72,19 @@ impl Page<'_> {
         });
         let items = (self.parent_items())
             .filter_map(|(own, end)| label(own, end, |text| MARKER.replace(text, "")));
-        let mut next_heading = self.body.len();
-        let mut next_paragraph = self.body.len();
-        let lines = self.paragraphs.iter().rev().filter_map(|own| {
-            let line = self.body[own.clone()].trim();
-            let rest = own.end..std::mem::replace(&mut next_paragraph, own.start);
-            let heading = self.headings_in(&rest).first().map(|own| own.section.start);
-            next_heading = heading.unwrap_or(next_heading);
-            let end = match stands_for_heading(line) {
-                true => std::mem::replace(&mut next_heading, own.start),
-                false => line.ends_with(':').then_some(rest.end.min(next_heading))?,
-            };
-            let list = self.lists_in(&rest).first()?;
-            let holds_step = first_after(list.start) < first_after(list.end);
-            (holds_step && self.is_blank(&(own.end..list.start)))
-                .then(|| label(own.clone(), end, |text| text.into()))?
-        });
+        // Only up to the next paragraph, which may begin something else.
+        let nexts = self.paragraphs.iter().skip(1).map(|next| next.start);
+        let lines = (self.paragraphs.iter().zip(nexts.chain([self.body.len()]))).filter_map(
+            |(own, next)| {
+                let (line, rest) = (self.body[own.clone()].trim(), own.end..next);
+                let list = self.lists_in(&rest).first()?;
+                let leads_in = (line.ends_with(':') || stands_for_heading(line))
+                    && self.is_blank(&(own.end..list.start))
+                    && first_after(list.start) < first_after(list.end);
+                let end = (self.headings_in(&rest).first()).map_or(next, |own| own.section.start);
+                leads_in.then(|| label(own.clone(), end, |text| text.into()))?
+            },
+        );
         let all = headings.chain(items).chain(lines);
         all.sorted_by_key(|own| own.range.start).collect()
     }
@@ -104,7 +101,6 @@ impl Step {
 
 /// It is emphasised as a whole, and is no sentence.
 fn stands_for_heading(line: &str) -> bool {
-    let line = line.trim_end_matches(':');
     let words = without_emphasis(line);
     words != line && !words.ends_with(['.', '!', '?', '。', '！', '？'])
 }

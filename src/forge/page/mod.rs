@@ -315,11 +315,18 @@ impl<'a> Page<'a> {
         &self.headings[self.title().iter().len()..]
     }
 
-    /// The own words of each item that has others in it, and where it ends.
+    /// The own words of each item that has others in it, up to any code, and where it ends.
     fn parent_items(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
         (self.items.iter().tuple_windows())
             .filter(|(item, next)| item.depth < next.depth)
-            .map(|(item, next)| (item.range.start..next.range.start, item.range.end))
+            .map(|(item, next)| {
+                let code = (self.code_blocks).partition_point(|code| code.start < item.range.start);
+                let code = self
+                    .code_blocks
+                    .get(code)
+                    .map_or(usize::MAX, |code| code.start);
+                (item.range.start..next.range.start.min(code), item.range.end)
+            })
     }
 
     fn lists_in(&self, scope: &Range<usize>) -> &[List] {
