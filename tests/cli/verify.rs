@@ -146,6 +146,10 @@ fn a_test_that_is_renamed_or_moved_is_not_taken_for_weakened() {
             json!([0, "answered", {"removed": "test_half", "still_failing": "test_halved"}]),
         ),
         (
+            "sed -i 's/twice/double/; s/(4), 8)/& # Even/' *.py".into(),
+            json!([0, "answered", {"changed": "test_twice", "still_failing": "test_half"}]),
+        ),
+        (
             "sed -i s/twice/double/ *.py".into(),
             json!([0, "answered", {"changed": "test_twice", "still_failing": "test_half"}]),
         ),

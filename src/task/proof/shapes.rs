@@ -1,10 +1,11 @@
-//! The text of a test without the names that a change may have replaced.
+//! The text and the name of a test, without the names that a change may have replaced.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
+use super::lists::Four;
 use super::moved::last_name;
 use crate::check::{CheckResult, TestResults};
 use crate::pattern::{Pattern, pattern};
@@ -28,12 +29,23 @@ struct Index<'a> {
     new: Tree<'a>,
 }
 
+impl<'a> Index<'a> {
+    fn tree(&self, age: Age) -> &Tree<'a> {
+        match age {
+            Age::Old => &self.old,
+            Age::New => &self.new,
+        }
+    }
+}
+
 /// The changed files, on one side of the change.
 #[derive(Default)]
 struct Tree<'a> {
     lines: HashMap<&'a str, Vec<String>>,
     /// The file and the line of each word that occurs once.
     places: HashMap<String, Option<(&'a str, usize)>>,
+    /// The parts of the words that the source has only on this side.
+    own_parts: HashSet<String>,
 }
 
 impl<'a> Shapes<'a> {
@@ -44,14 +56,13 @@ impl<'a> Shapes<'a> {
         }
     }
 
-    /// None if the test is not found in a changed file. `run` is that on the tree of this `age`.
-    pub(super) fn of(&self, test: &str, run: &CheckResult, age: Age) -> Option<String> {
+    /// None if the test is not found in a changed file.
+    pub(super) fn of(&self, test: &str, runs: Four<&CheckResult>, age: Age) -> Option<String> {
+        let run = if age == Age::Old { runs.old } else { runs.new };
         let index = self.index()?;
-        let tree = match age {
-            Age::Old => &index.old,
-            Age::New => &index.new,
-        };
+        let tree = index.tree(age);
         let (result, name) = (run.test_results.as_ref()?.tests.get(test)?, last_name(test));
+        let name = name.rsplit(" > ").next()?;
         let (file, line) = match (&result.file, result.line) {
             (Some(file), Some(line)) => (file.as_str(), (line as usize).saturating_sub(1)),
             _ => (*tree.places.get(name)?)?,
@@ -70,6 +81,18 @@ impl<'a> Shapes<'a> {
         Some(masked.filter(|token| !token.is_empty()).join(" ") + case)
     }
 
+    /// None unless it is named after a word that the source has only in the tree of this `age`.
+    pub(super) fn name_of(&self, test: &str, age: Age) -> Option<String> {
+        let index = self.index()?;
+        let name = test.split_once("::").map_or(test, |(_, name)| name);
+        let is_own = |part: &String, age| index.tree(age).own_parts.contains(part);
+        let mut others =
+            parts(name).filter(|part| !is_own(part, Age::Old) && !is_own(part, Age::New));
+        parts(name)
+            .any(|part| is_own(&part, age))
+            .then(|| others.join(" "))
+    }
+
     /// Whether the change removes the file that `test` has in the `old` run.
     pub(super) fn has_lost_file(&self, test: &str, old: &CheckResult) -> bool {
         let change = || {
@@ -83,16 +106,22 @@ impl<'a> Shapes<'a> {
         let (whole, source) = self.patches?;
         Some(self.index.get_or_init(|| {
             let mut index = Index::default();
-            let mut gains: HashMap<String, i64> = HashMap::new();
+            let mut counts: HashMap<String, [usize; 2]> = HashMap::new();
             for (_, change) in source.changes() {
-                for (text, gain) in change.texts().iter().zip([-1, 1]) {
+                for (side, text) in change.texts().iter().enumerate() {
                     for word in tokens(text).filter(|token| is_name(token)) {
-                        *gains.entry(word.into()).or_default() += gain;
+                        counts.entry(word.into()).or_default()[side] += 1;
                     }
                 }
             }
-            gains.retain(|_, gain| *gain != 0);
-            index.replaced.extend(gains.into_keys());
+            for (word, counts) in counts.into_iter().filter(|(_, [old, new])| old != new) {
+                match counts {
+                    [_, 0] => index.old.own_parts.extend(parts(&word)),
+                    [0, _] => index.new.own_parts.extend(parts(&word)),
+                    _ => {}
+                }
+                index.replaced.insert(word);
+            }
             for (path, change) in whole.changes() {
                 let [old, new] = change.texts();
                 index.old.add(path, &old);
@@ -134,6 +163,13 @@ fn definition_of<'a>(name: &str, lines: &'a [String]) -> Option<&'a [String]> {
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
     static TOKEN: Pattern = pattern!(r"\w+|\S");
     TOKEN.find_iter(text).map(|found| found.as_str())
+}
+
+/// In small letters, of `get_user` as of `GetUser`.
+fn parts(name: &str) -> impl Iterator<Item = String> {
+    static PART: Pattern = pattern!(r"\p{Lu}*[\p{L}--\p{Lu}]+|\p{Lu}+|\d+");
+    PART.find_iter(name)
+        .map(|found| found.as_str().to_lowercase())
 }
 
 fn is_name(token: &str) -> bool {
