@@ -20,6 +20,8 @@ pub(super) struct Commits {
     pub(super) own_files: BTreeSet<PathBuf>,
     /// What has come since the base, as by a pull, and is still there. The earliest is first.
     pub(super) arrivals: Vec<Arrival>,
+    /// Another branch or commit has been checked out, also before the base.
+    pub(super) has_checkout: bool,
 }
 
 impl Commits {
@@ -27,8 +29,10 @@ impl Commits {
     pub(super) fn since(root: &Path, head: &str, began: SystemTime, first: Option<&str>) -> Self {
         let mut entries = reflog(root, began, first);
         entries.reverse();
+        let has_checkout = entries.iter().any(|entry| entry.cause == Cause::Checkout);
         let entries = from_first_own(&entries);
         let mut commits = Self {
+            has_checkout,
             base: entries
                 .first()
                 .map_or(head, |first| &first.before)
@@ -45,7 +49,7 @@ impl Commits {
             let tip = tip.filter(|tip| !has_commit(root, &[tip, "--not", head]));
             let span = tip.and_then(|tip| others_part(root, &entry.before, tip));
             if let Some(span) = span {
-                if entry.cause != Cause::Switch {
+                if !matches!(entry.cause, Cause::Checkout | Cause::Switch) {
                     (commits.own_files).extend(contested(root, &entry.before, &span));
                 }
                 let own = own.clone();
@@ -117,7 +121,8 @@ enum Cause {
     Own,
     /// It has committed a merge of others' commits, and may have resolved conflicts.
     Resolution,
-    /// To a commit that was there before.
+    Checkout,
+    /// In another way to a commit that was there before.
     Switch,
     /// The start of one, at the commit that it builds on.
     Rebase,
@@ -143,7 +148,7 @@ impl Entry {
     fn tip(&self, root: &Path) -> Option<String> {
         match self.cause {
             Cause::Own => None,
-            Cause::Switch | Cause::Rebase => Some(self.after.clone()),
+            Cause::Checkout | Cause::Switch | Cause::Rebase => Some(self.after.clone()),
             Cause::Resolution | Cause::Replay => commit_named(root, &format!("{}^2", self.after)),
         }
     }
@@ -160,7 +165,8 @@ impl Cause {
             "merge" if is_local() => Self::Own,
             // It has only taken commits away. A stash resets too, to where it is.
             "reset" if before != after && !has_commit(root, &[after, "--not", before]) => Self::Own,
-            "reset" | "checkout" => Self::Switch,
+            "reset" => Self::Switch,
+            "checkout" => Self::Checkout,
             _ if action.ends_with("(start)") => Self::Rebase,
             _ if action.ends_with("(continue)") => Self::Own,
             _ if action.ends_with("(finish)") || outcome == "Fast-forward" => Self::Switch,

@@ -66,6 +66,10 @@ impl State {
             // After a pull or a checkout, a copy holds unless the user's change has been put away.
             let mut altered = differing(root, &[base]);
             altered.extend(self.paths.iter().map(|(path, _)| path.clone()));
+            // One that a pull has run into may have been lost in the conflict.
+            if !commits.has_checkout {
+                altered.extend(differing(root, &[&start.head, base]));
+            }
             uncommitted.keep_copies(|path| altered.contains(path));
         }
         uncommitted.forget_changed(root, start.at);

@@ -102,7 +102,6 @@ impl Uncommitted {
         Ok(())
     }
 
-    /// Of two sides in conflict it takes one that the working tree has dropped, so that the tests tell what that has cost.
     fn merge(
         &mut self,
         root: &Path,
@@ -117,25 +116,40 @@ impl Uncommitted {
         let at = |commit: &str, path: &Path| trees.get(commit)?.get(path);
         let without_own = |file: Option<&File>| {
             (arrival.own.iter().rev()).fold(file.cloned(), |file, own| {
-                merged(file.as_ref(), at(&own.to, old), at(&own.from, old), |_| {
-                    false
-                })
+                merged(
+                    file.as_ref(),
+                    at(&own.to, old),
+                    at(&own.from, old),
+                    |file, _| file,
+                )
             })
         };
         let ancestor = without_own(at(&arrival.span.from, old));
         let theirs = without_own(at(&arrival.span.to, new));
         let ours = (self.copies.get(&old_name)).map_or(at(commit, old), Option::as_ref);
         let present = disk::read(&root.join(new))?;
-        let is_dropped = |lines: &[u8]| {
-            (present.as_ref())
-                .is_some_and(|file| memmem::find(file.content.bytes(), lines).is_none())
-        };
-        let merged = merged(ours, ancestor.as_ref(), theirs.as_ref(), is_dropped);
+        let present = present
+            .as_ref()
+            .map_or(&[][..], |file| file.content.bytes());
+        let resolve = |ours, theirs| dropped_side(present, ours, theirs);
+        let merged = merged(ours, ancestor.as_ref(), theirs.as_ref(), resolve);
         if old != new || merged.as_ref() != ours {
             self.copies.insert(old_name, None);
             self.copies.insert(new_name, merged);
         }
         Ok(())
+    }
+}
+
+/// Of a conflict, the side that the `present` file has dropped, so that the tests tell what that has cost. Both, if it
+/// has kept both.
+fn dropped_side(present: &[u8], ours: Vec<u8>, theirs: Vec<u8>) -> Vec<u8> {
+    let holds = |whole: &[u8], part: &[u8]| memmem::find(whole, part.trim_ascii()).is_some();
+    match (holds(present, &ours), holds(present, &theirs)) {
+        (true, false) => theirs,
+        (true, true) if holds(&ours, &theirs) => theirs,
+        (true, true) if !holds(&theirs, &ours) => [ours, theirs].concat(),
+        _ => ours,
     }
 }
 
@@ -156,4 +170,29 @@ fn files_at(
         files.extend(file.map(|file| (path.clone(), file)));
     }
     Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_a_conflict_the_side_is_taken_that_is_missed() {
+        for (present, ours, theirs, expected) in [
+            ("a", "a", "b", "b"),
+            ("b", "a", "b", "a"),
+            ("c", "a", "b", "a"),
+            ("a", "a", "", ""),
+            ("", "a", "", "a"),
+            ("", "", "b", "b"),
+            ("b a", "a\n", "b\n", "a\nb\n"),
+        ] {
+            let taken = dropped_side(present.as_bytes(), ours.into(), theirs.into());
+            assert_eq!(
+                taken,
+                expected.as_bytes(),
+                "{present:?} of {ours:?} and {theirs:?}"
+            );
+        }
+    }
 }

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use super::patch::File;
 use crate::text;
 
-/// Where both have changed the same lines, ours stand unless `takes` is true of theirs. A binary file stays ours.
+/// Where both have changed the same lines, `resolve` gets ours and theirs. A binary file stays ours.
 pub(super) fn merged(
     ours: Option<&File>,
     ancestor: Option<&File>,
     theirs: Option<&File>,
-    takes: impl Fn(&[u8]) -> bool,
+    resolve: impl Fn(Vec<u8>, Vec<u8>) -> Vec<u8>,
 ) -> Option<File> {
     if ours == ancestor {
         return theirs.cloned();
@@ -30,11 +30,11 @@ pub(super) fn merged(
         } else {
             ours.mode
         },
-        content: merged_lines(sides, takes).into(),
+        content: merged_lines(sides, resolve).into(),
     })
 }
 
-fn merged_lines(sides: [&[u8]; 3], takes: impl Fn(&[u8]) -> bool) -> Vec<u8> {
+fn merged_lines(sides: [&[u8]; 3], resolve: impl Fn(Vec<u8>, Vec<u8>) -> Vec<u8>) -> Vec<u8> {
     let [ours, ancestor, theirs] =
         sides.map(|bytes| Vec::from_iter(bytes.split_inclusive(|byte| *byte == b'\n')));
     let sides = [ours, theirs];
@@ -66,10 +66,10 @@ fn merged_lines(sides: [&[u8]; 3], takes: impl Fn(&[u8]) -> bool) -> Vec<u8> {
             sides[side][starts[side]..new_end + (old.end - old_end)].concat()
         };
         merged.extend(ancestor[done..old.start].concat());
-        merged.extend(lines_of(match is_conflict {
-            true => takes(&lines_of(1)).into(),
-            false => side,
-        }));
+        merged.extend(match is_conflict {
+            true => resolve(lines_of(0), lines_of(1)),
+            false => lines_of(side),
+        });
         done = old.end;
     }
     merged.extend(ancestor[done..].concat());
@@ -85,7 +85,9 @@ mod tests {
     /// Each letter is a line.
     fn merge(sides: [&str; 3], takes_theirs: bool) -> String {
         let texts = sides.map(|side| String::from_iter(side.chars().flat_map(|c| [c, '\n'])));
-        let merged = merged_lines(texts.each_ref().map(String::as_bytes), |_| takes_theirs);
+        let merged = merged_lines(texts.each_ref().map(String::as_bytes), |ours, theirs| {
+            if takes_theirs { theirs } else { ours }
+        });
         String::from_utf8(merged).unwrap().replace('\n', "")
     }
 

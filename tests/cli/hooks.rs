@@ -393,6 +393,11 @@ fn an_agent_is_held_to_the_side_of_a_conflict_that_it_drops() {
         (own, merge.into(), 5),
         (own, rebase.into(), 5),
         (
+            &format!("{}; git reset -q HEAD~", commit(6)),
+            "git pull -q --rebase --autostash; git checkout --ours sums.py; git reset -q".into(),
+            6,
+        ),
+        (
             &commit(6),
             merge.replace("ours", "theirs") + "; git commit -qm m",
             6,
