@@ -234,6 +234,10 @@ mod tests {
                 ]),
             ),
             (
+                "## Steps\n1. Stop\n\n**Mind: no way back**\n\n2. Drop",
+                json!(["Stop\n\n**Mind: no way back**", "Drop"]),
+            ),
+            (
                 "## Steps\n**A**\n\n1. Load\n\n**C** too\n\n2. Drop\n\n**B**\n\n3. Tell",
                 json!(["A: Load\n\n**C** too", "Drop", "B: Tell"]),
             ),

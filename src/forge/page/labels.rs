@@ -78,7 +78,7 @@ impl Page<'_> {
             |(own, next)| {
                 let (line, rest) = (self.body[own.clone()].trim(), own.end..next);
                 let list = self.lists_in(&rest).first()?;
-                let leads_in = (line.ends_with(':') || stands_for_heading(line))
+                let leads_in = (without_emphasis(line).ends_with(':') || stands_for_heading(line))
                     && self.is_blank(&(own.end..list.start))
                     && first_after(list.start) < first_after(list.end);
                 let end = (self.headings_in(&rest).first()).map_or(next, |own| own.section.start);
@@ -102,7 +102,9 @@ impl Step {
 /// It is emphasised as a whole, and is no sentence.
 fn stands_for_heading(line: &str) -> bool {
     let words = without_emphasis(line);
-    words != line && !words.ends_with(['.', '!', '?', '。', '！', '？'])
+    let is_sentence = words.ends_with(['.', '!', '?', '。', '！', '？'])
+        || (words.contains(": ") && names::ordinal(words).is_none());
+    words != line && !is_sentence
 }
 
 /// That around all of it.
