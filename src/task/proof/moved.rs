@@ -21,7 +21,7 @@ enum Likeness {
     LastName,
     /// Its text, but for its own name and those that the source has replaced.
     Shape,
-    /// Its name, but for a word that has left the source and one that has come into it.
+    /// Its numbers and its name, but for a word that has left the source and one that has come into it.
     RenamedSubject,
     /// It fails on both sources, in the same words.
     Failure,
@@ -47,7 +47,7 @@ pub(super) fn classes<'a>(
         Likeness::NameWithinFile => Some(name.split_once("::")?.1.into()),
         Likeness::LastName => Some(last_name(name).into()),
         Likeness::Shape => shape(test),
-        Likeness::RenamedSubject => shapes.name_of(name, age_of(seen)),
+        Likeness::RenamedSubject => shapes.name_of(name, runs, age_of(seen)),
         Likeness::Failure => failure_of(test, runs),
     };
     for likeness in [

@@ -81,16 +81,16 @@ impl<'a> Shapes<'a> {
         Some(masked.filter(|token| !token.is_empty()).join(" ") + case)
     }
 
-    /// None unless it is named after a word that the source has only in the tree of this `age`.
-    pub(super) fn name_of(&self, test: &str, age: Age) -> Option<String> {
+    /// With the numbers in its text. None unless it is named after a word that the source has only in the tree of this `age`.
+    pub(super) fn name_of(&self, test: &str, runs: Four<&CheckResult>, age: Age) -> Option<String> {
         let index = self.index()?;
         let name = test.split_once("::").map_or(test, |(_, name)| name);
         let is_own = |part: &String, age| index.tree(age).own_parts.contains(part);
-        let mut others =
-            parts(name).filter(|part| !is_own(part, Age::Old) && !is_own(part, Age::New));
-        parts(name)
-            .any(|part| is_own(&part, age))
-            .then(|| others.join(" "))
+        parts(name).find(|part| is_own(part, age))?;
+        let others = parts(name).filter(|part| !is_own(part, Age::Old) && !is_own(part, Age::New));
+        let shape = self.of(test, runs, age).unwrap_or_default();
+        let numbers = tokens(&shape).filter(|token| token.starts_with(char::is_numeric));
+        Some(others.chain(numbers.map(String::from)).join(" "))
     }
 
     /// Whether the change removes the file that `test` has in the `old` run.
