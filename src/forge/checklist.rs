@@ -234,12 +234,12 @@ mod tests {
                 ]),
             ),
             (
-                "## Steps\n1. Stop\n\n**Mind: no way back**\n\n2. Drop",
-                json!(["Stop\n\n**Mind: no way back**", "Drop"]),
+                "## Steps\n1. Stop\n\n**Warning: no way back**\n\n2. Drop",
+                json!(["Stop\n\n**Warning: no way back**", "Drop"]),
             ),
             (
-                "## Steps\n**A**\n\n1. Load\n\n**C** too\n\n2. Drop\n\n**B**\n\n3. Tell",
-                json!(["A: Load\n\n**C** too", "Drop", "B: Tell"]),
+                "## Steps\n**A**\n\n1. Load\n\n**C** too\n\n2. Drop\n\n**B: db2**\n\n3. Tell",
+                json!(["A: Load\n\n**C** too", "Drop", "B: db2: Tell"]),
             ),
             (
                 "## Steps\n### A\n#### Step 1\n### B\nLog in.\n#### Step 2",

@@ -99,12 +99,12 @@ impl Step {
     }
 }
 
-/// It is emphasised as a whole, and is no sentence.
+/// It is emphasised as a whole, and is no sentence or rule.
 fn stands_for_heading(line: &str) -> bool {
     let words = without_emphasis(line);
-    let is_sentence = words.ends_with(['.', '!', '?', '。', '！', '？'])
-        || (words.contains(": ") && names::ordinal(words).is_none());
-    words != line && !is_sentence
+    words != line
+        && !words.ends_with(['.', '!', '?', '。', '！', '？'])
+        && !names::begins_rule(words)
 }
 
 /// That around all of it.

@@ -86,6 +86,11 @@ pub(super) fn begins_remedy(line: &str, title: &str) -> bool {
     is_remedy(name.split(':').next().unwrap_or_default(), &plain(title))
 }
 
+/// As `Warning: this is final` does.
+pub(super) fn begins_rule(line: &str) -> bool {
+    after_entry(RULES, &plain(line), "").is_some()
+}
+
 /// A heading with a number is none.
 pub(super) fn heads_aside(heading: &str, title: &str, fit: Fit) -> bool {
     let (name, title) = (&plain(heading), &plain(title));
