@@ -20,8 +20,6 @@ pub(super) struct Commits {
     pub(super) own_files: BTreeSet<PathBuf>,
     /// What has come since the base, as by a pull, and is still there. The earliest is first.
     pub(super) arrivals: Vec<Arrival>,
-    /// Another branch or commit has been checked out, also before the base.
-    pub(super) has_checkout: bool,
 }
 
 impl Commits {
@@ -29,10 +27,8 @@ impl Commits {
     pub(super) fn since(root: &Path, head: &str, began: SystemTime, first: Option<&str>) -> Self {
         let mut entries = reflog(root, began, first);
         entries.reverse();
-        let has_checkout = entries.iter().any(|entry| entry.cause == Cause::Checkout);
         let entries = from_first_own(&entries);
         let mut commits = Self {
-            has_checkout,
             base: entries
                 .first()
                 .map_or(head, |first| &first.before)
@@ -49,7 +45,7 @@ impl Commits {
             let tip = tip.filter(|tip| !has_commit(root, &[tip, "--not", head]));
             let span = tip.and_then(|tip| others_part(root, &entry.before, tip));
             if let Some(span) = span {
-                if !matches!(entry.cause, Cause::Checkout | Cause::Switch) {
+                if entry.cause != Cause::Switch {
                     (commits.own_files).extend(contested(root, &entry.before, &span));
                 }
                 let own = own.clone();
@@ -121,8 +117,7 @@ enum Cause {
     Own,
     /// It has committed a merge of others' commits, and may have resolved conflicts.
     Resolution,
-    Checkout,
-    /// In another way to a commit that was there before.
+    /// To a commit that was there before.
     Switch,
     /// The start of one, at the commit that it builds on.
     Rebase,
@@ -148,7 +143,7 @@ impl Entry {
     fn tip(&self, root: &Path) -> Option<String> {
         match self.cause {
             Cause::Own => None,
-            Cause::Checkout | Cause::Switch | Cause::Rebase => Some(self.after.clone()),
+            Cause::Switch | Cause::Rebase => Some(self.after.clone()),
             Cause::Resolution | Cause::Replay => commit_named(root, &format!("{}^2", self.after)),
         }
     }
@@ -165,8 +160,7 @@ impl Cause {
             "merge" if is_local() => Self::Own,
             // It has only taken commits away. A stash resets too, to where it is.
             "reset" if before != after && !has_commit(root, &[after, "--not", before]) => Self::Own,
-            "reset" => Self::Switch,
-            "checkout" => Self::Checkout,
+            "reset" | "checkout" => Self::Switch,
             _ if action.ends_with("(start)") => Self::Rebase,
             _ if action.ends_with("(continue)") => Self::Own,
             _ if action.ends_with("(finish)") || outcome == "Fast-forward" => Self::Switch,
@@ -175,16 +169,26 @@ impl Cause {
     }
 }
 
+/// Whether work has been put into the stash on purpose since it `began`, and is still there.
+pub(super) fn has_stashed(root: &Path, began: SystemTime) -> bool {
+    let listed = git::text(root, &["stash", "list", "--format=%ct %gs"]).unwrap_or_default();
+    (listed.lines().filter_map(|line| line.split_once(' ')))
+        .any(|(when, words)| words != "autostash" && when.parse().unwrap_or(0) >= seconds_of(began))
+}
+
+/// As git's logs have it.
+fn seconds_of(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH)
+        .unwrap_or_default()
+        .as_secs()
+}
+
 /// The latest is first.
 fn reflog(root: &Path, began: SystemTime, first: Option<&str>) -> Vec<Entry> {
     let arguments = ["reflog", "-n1000", "--date=unix", "--format=%H %gd %gs"];
     let log = git::text(root, &arguments).unwrap_or_default();
     let entries = (log.lines()).filter_map(|line| line.splitn(3, ' ').collect_tuple());
-    // The log has whole seconds.
-    let began = began
-        .duration_since(UNIX_EPOCH)
-        .unwrap_or_default()
-        .as_secs();
+    let began = seconds_of(began);
     let (mut entries, mut moves) = (entries.peekable(), Vec::new());
     while let Some((after, when, action)) = entries.next() {
         let when = when.trim_matches(|c: char| !c.is_ascii_digit());

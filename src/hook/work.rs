@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::commits::{Commits, contested, differing, pending_arrival};
+use super::commits::{Commits, contested, differing, has_stashed, pending_arrival};
 use super::start::Start;
 use crate::clients::hooks::Agent;
 use crate::diff::Repository;
@@ -66,8 +66,8 @@ impl State {
             // After a pull or a checkout, a copy holds unless the user's change has been put away.
             let mut altered = differing(root, &[base]);
             altered.extend(self.paths.iter().map(|(path, _)| path.clone()));
-            // One that a pull has run into may have been lost in the conflict.
-            if !commits.has_checkout {
+            // Or else one that a pull has run into may have been lost in the conflict.
+            if !has_stashed(root, start.at) {
                 altered.extend(differing(root, &[&start.head, base]));
             }
             uncommitted.keep_copies(|path| altered.contains(path));

@@ -313,6 +313,11 @@ fn within_one_file_each_break_is_laid_to_who_made_it() {
             Some("test_two"),
         ),
         ("mate one; note", "pull", None),
+        (
+            "two; save; git push -q; mate note; sed -i 's/return 0/return 2/' sums.py",
+            "git stash -q; pull",
+            None,
+        ),
         ("mate one; note", "pull; two", Some("test_two")),
         ("mate note; one", "pull", None),
         ("mate rename; one", "pull", None),
@@ -394,7 +399,7 @@ fn an_agent_is_held_to_the_side_of_a_conflict_that_it_drops() {
         (own, rebase.into(), 5),
         (
             &format!("{}; git reset -q HEAD~", commit(6)),
-            "git pull -q --rebase --autostash; git checkout --ours sums.py; git reset -q".into(),
+            "git pull -q --rebase --autostash; git checkout --ours sums.py; git reset -q; git checkout -qb fix".into(),
             6,
         ),
         (
