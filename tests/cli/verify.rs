@@ -146,10 +146,6 @@ fn a_test_that_is_renamed_or_moved_is_not_taken_for_weakened() {
             json!([0, "answered", {"removed": "test_half", "still_failing": "test_halved"}]),
         ),
         (
-            "sed -i 's/twice/double/; s/(4), 8)/& # Even/' *.py".into(),
-            json!([0, "answered", {"changed": "test_twice", "still_failing": "test_half"}]),
-        ),
-        (
             "sed -i 's/twice/thrice/; s/n . 2/n * 3/; s/(4), 8/(4), 12/' *.py".into(),
             json!([1, "unsettled", {"proving": "test_thrice", "removed": "test_twice", "still_failing": "test_half", "weakened": "test_twice"}]),
         ),

@@ -21,8 +21,6 @@ enum Likeness {
     LastName,
     /// Its text, but for its own name and those that the source has replaced.
     Shape,
-    /// Its numbers and its name, but for a word that has left the source and one that has come into it.
-    RenamedSubject,
     /// It fails on both sources, in the same words.
     Failure,
 }
@@ -41,24 +39,18 @@ pub(super) fn classes<'a>(
     if tests.iter().map(|(_, seen)| is_gone(seen)).all_equal() {
         return classes;
     }
-    let age_of = |seen: &Four<Seen>| if is_gone(seen) { Age::Old } else { Age::New };
-    let shape = |(name, seen): &Test<'_>| shapes.of(name, runs, age_of(seen));
-    let mark = |likeness, test @ (name, seen): &Test<'_>| match likeness {
-        Likeness::NameWithinFile => Some(name.split_once("::")?.1.into()),
-        Likeness::LastName => Some(last_name(name).into()),
-        Likeness::Shape => shape(test),
-        Likeness::RenamedSubject => shapes.name_of(name, runs, age_of(seen)),
-        Likeness::Failure => failure_of(test, runs),
+    let shape = |(name, seen): &Test<'_>| match is_gone(seen) {
+        true => shapes.of(name, runs.old, Age::Old),
+        false => shapes.of(name, runs.new, Age::New),
     };
     for likeness in [
         Likeness::NameWithinFile,
         Likeness::LastName,
         Likeness::Shape,
-        Likeness::RenamedSubject,
         Likeness::Failure,
     ] {
         let unpaired = tests.iter().filter(|(name, _)| !classes.contains_key(name));
-        let marked = unpaired.filter_map(|test| Some((mark(likeness, test)?, *test)));
+        let marked = unpaired.filter_map(|test| Some((likeness.of(test, runs, shape)?, *test)));
         for alike in marked.into_group_map().into_values() {
             let (gone, come): (Vec<_>, Vec<_>) =
                 alike.into_iter().partition(|(_, seen)| is_gone(seen));
@@ -68,9 +60,7 @@ pub(super) fn classes<'a>(
             };
             // Two tests can have one name. One that moves with all its file may well be edited on the way.
             let differs = (shape(old).zip(shape(new))).is_some_and(|(old, new)| old != new);
-            if differs
-                && matches!(likeness, Likeness::NameWithinFile | Likeness::LastName)
-                && !shapes.has_lost_file(old_name, runs.old)
+            if differs && likeness != Likeness::Failure && !shapes.has_lost_file(old_name, runs.old)
             {
                 continue;
             }
@@ -92,14 +82,25 @@ pub(super) fn classes<'a>(
     classes
 }
 
-fn failure_of((name, seen): &Test<'_>, runs: Four<&CheckResult>) -> Option<String> {
-    let run = match (seen.old, seen.old_tests, seen.new_tests, seen.new) {
-        (Failed, Failed, ..) => runs.old,
-        (.., Failed, Failed) => runs.new,
-        _ => return None,
-    };
-    let message = &run.test_results.as_ref()?.tests.get(*name)?.message;
-    Some(telling_line(message)).filter(|line| !line.is_empty())
+impl Likeness {
+    fn of(
+        self,
+        test: &Test<'_>,
+        runs: Four<&CheckResult>,
+        shape: impl Fn(&Test<'_>) -> Option<String>,
+    ) -> Option<String> {
+        let (name, seen) = *test;
+        let run = match (self, seen.old, seen.old_tests, seen.new_tests, seen.new) {
+            (Self::NameWithinFile, ..) => return Some(name.split_once("::")?.1.into()),
+            (Self::LastName, ..) => return Some(last_name(name).into()),
+            (Self::Shape, ..) => return shape(test),
+            (_, Failed, Failed, ..) => runs.old,
+            (.., Failed, Failed) => runs.new,
+            _ => return None,
+        };
+        let message = &run.test_results.as_ref()?.tests.get(name)?.message;
+        Some(telling_line(message)).filter(|line| !line.is_empty())
+    }
 }
 
 /// Whether the file or package `unit` had tests in the `old` run, and all of them are now elsewhere.

@@ -1,11 +1,10 @@
-//! The text and the name of a test, without the names that a change may have replaced.
+//! The text of a test without the names that a change may have replaced.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
-use super::lists::Four;
 use super::moved::last_name;
 use crate::check::{CheckResult, TestResults};
 use crate::pattern::{Pattern, pattern};
@@ -29,23 +28,12 @@ struct Index<'a> {
     new: Tree<'a>,
 }
 
-impl<'a> Index<'a> {
-    fn tree(&self, age: Age) -> &Tree<'a> {
-        match age {
-            Age::Old => &self.old,
-            Age::New => &self.new,
-        }
-    }
-}
-
 /// The changed files, on one side of the change.
 #[derive(Default)]
 struct Tree<'a> {
     lines: HashMap<&'a str, Vec<String>>,
     /// The file and the line of each word that occurs once.
     places: HashMap<String, Option<(&'a str, usize)>>,
-    /// The parts of the words that the source has only on this side.
-    own_parts: HashSet<String>,
 }
 
 impl<'a> Shapes<'a> {
@@ -56,11 +44,13 @@ impl<'a> Shapes<'a> {
         }
     }
 
-    /// None if the test is not found in a changed file.
-    pub(super) fn of(&self, test: &str, runs: Four<&CheckResult>, age: Age) -> Option<String> {
-        let run = if age == Age::Old { runs.old } else { runs.new };
+    /// None if the test is not found in a changed file. `run` is that on the tree of this `age`.
+    pub(super) fn of(&self, test: &str, run: &CheckResult, age: Age) -> Option<String> {
         let index = self.index()?;
-        let tree = index.tree(age);
+        let tree = match age {
+            Age::Old => &index.old,
+            Age::New => &index.new,
+        };
         let (result, name) = (run.test_results.as_ref()?.tests.get(test)?, last_name(test));
         let name = name.rsplit(" > ").next()?;
         let (file, line) = match (&result.file, result.line) {
@@ -81,18 +71,6 @@ impl<'a> Shapes<'a> {
         Some(masked.filter(|token| !token.is_empty()).join(" ") + case)
     }
 
-    /// With the numbers in its text. None unless it is named after a word that the source has only in the tree of this `age`.
-    pub(super) fn name_of(&self, test: &str, runs: Four<&CheckResult>, age: Age) -> Option<String> {
-        let index = self.index()?;
-        let name = test.split_once("::").map_or(test, |(_, name)| name);
-        let is_own = |part: &String, age| index.tree(age).own_parts.contains(part);
-        parts(name).find(|part| is_own(part, age))?;
-        let others = parts(name).filter(|part| !is_own(part, Age::Old) && !is_own(part, Age::New));
-        let shape = self.of(test, runs, age).unwrap_or_default();
-        let numbers = tokens(&shape).filter(|token| token.starts_with(char::is_numeric));
-        Some(others.chain(numbers.map(String::from)).join(" "))
-    }
-
     /// Whether the change removes the file that `test` has in the `old` run.
     pub(super) fn has_lost_file(&self, test: &str, old: &CheckResult) -> bool {
         let change = || {
@@ -106,22 +84,16 @@ impl<'a> Shapes<'a> {
         let (whole, source) = self.patches?;
         Some(self.index.get_or_init(|| {
             let mut index = Index::default();
-            let mut counts: HashMap<String, [usize; 2]> = HashMap::new();
+            let mut gains: HashMap<String, i64> = HashMap::new();
             for (_, change) in source.changes() {
-                for (side, text) in change.texts().iter().enumerate() {
+                for (text, gain) in change.texts().iter().zip([-1, 1]) {
                     for word in tokens(text).filter(|token| is_name(token)) {
-                        counts.entry(word.into()).or_default()[side] += 1;
+                        *gains.entry(word.into()).or_default() += gain;
                     }
                 }
             }
-            for (word, counts) in counts.into_iter().filter(|(_, [old, new])| old != new) {
-                match counts {
-                    [_, 0] => index.old.own_parts.extend(parts(&word)),
-                    [0, _] => index.new.own_parts.extend(parts(&word)),
-                    _ => {}
-                }
-                index.replaced.insert(word);
-            }
+            gains.retain(|_, gain| *gain != 0);
+            index.replaced.extend(gains.into_keys());
             for (path, change) in whole.changes() {
                 let [old, new] = change.texts();
                 index.old.add(path, &old);
@@ -147,7 +119,9 @@ impl<'a> Tree<'a> {
 
 /// From the first line that has the `name`, as far as the lines are indented further or close a bracket.
 fn definition_of<'a>(name: &str, lines: &'a [String]) -> Option<&'a [String]> {
-    let start = (lines.iter().take(MAX_LINES)).position(|line| line.contains(name))?;
+    let start = (lines.iter().take(MAX_LINES)).position(|line| line.contains(name));
+    // A title may be written with escapes.
+    let start = start.or(lines.first().map(|_| 0))?;
     let indent = |line: &str| line.len() - line.trim_start().len();
     let is_within = |line: &&String| match line.trim_start().chars().next() {
         None => true,
@@ -163,13 +137,6 @@ fn definition_of<'a>(name: &str, lines: &'a [String]) -> Option<&'a [String]> {
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
     static TOKEN: Pattern = pattern!(r"\w+|\S");
     TOKEN.find_iter(text).map(|found| found.as_str())
-}
-
-/// In small letters, of `get_user` as of `GetUser`.
-fn parts(name: &str) -> impl Iterator<Item = String> {
-    static PART: Pattern = pattern!(r"\p{Lu}*[\p{L}--\p{Lu}]+|\p{Lu}+|\d+");
-    PART.find_iter(name)
-        .map(|found| found.as_str().to_lowercase())
 }
 
 fn is_name(token: &str) -> bool {
