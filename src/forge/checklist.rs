@@ -249,6 +249,14 @@ mod tests {
                 "- On db2,\n  at night\n  ```\n  ssh\n  ```\n  - [ ] Stop\n- [ ] Tell",
                 json!(["On db2, at night: Stop", "Tell"]),
             ),
+            (
+                "- [ ] Tell\n- On db2\n\t- [ ] Stop\n\t- [ ] Go\n",
+                json!(["Tell", "On db2: Stop", "On db2: Go"]),
+            ),
+            (
+                "- At night\n  - [ ] Stop\n\n  Then on db2:\n  - [ ] Drop\n- [ ] Tell",
+                json!(["At night: Stop", "At night: Then on db2: Drop", "Tell"]),
+            ),
             ("- One\r\n- Two\r\n", json!(["One", "Two"])),
             (
                 "Owners:\n\n* ops\n\n## Steps\n\n1. One\n   - a detail\n2) Two\n",

@@ -76,16 +76,19 @@ impl Page<'_> {
         let nexts = self.paragraphs.iter().skip(1).map(|next| next.start);
         let lines = (self.paragraphs.iter().zip(nexts.chain([self.body.len()]))).filter_map(
             |(own, next)| {
-                let (line, rest) = (self.body[own.clone()].trim(), own.end..next);
+                let rest = own.end..next;
                 let list = self.lists_in(&rest).first()?;
-                let leads_in = (without_emphasis(line).ends_with(':') || stands_for_heading(line))
+                let leads_in = may_lead_in(&self.body[own.clone()])
                     && self.is_blank(&(own.end..list.start))
                     && first_after(list.start) < first_after(list.end);
                 let end = (self.headings_in(&rest).first()).map_or(next, |own| own.section.start);
                 leads_in.then(|| label(own.clone(), end, |text| text.into()))?
             },
         );
-        let all = headings.chain(items).chain(lines);
+        let inner_lines = (self.inner_leads.iter())
+            .filter(|(own, _)| may_lead_in(&self.body[own.clone()]))
+            .filter_map(|(own, end)| label(own.clone(), *end, |text| text.into()));
+        let all = headings.chain(items).chain(lines).chain(inner_lines);
         all.sorted_by_key(|own| own.range.start).collect()
     }
 }
@@ -97,6 +100,11 @@ impl Step {
             self.tail = self.range.end..self.tail.end.min(end);
         }
     }
+}
+
+fn may_lead_in(paragraph: &str) -> bool {
+    let line = paragraph.trim();
+    without_emphasis(line).ends_with(':') || stands_for_heading(line)
 }
 
 /// It is emphasised as a whole, and is no sentence or rule.

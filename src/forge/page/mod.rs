@@ -109,6 +109,8 @@ pub(super) struct Page<'a> {
     open: Vec<usize>,
     /// Those outside lists.
     paragraphs: Vec<Range<usize>>,
+    /// Each paragraph that stands between two lists in one item, and where the second ends.
+    inner_leads: Vec<(Range<usize>, usize)>,
     /// Where code and HTML begin, outside lists.
     other_blocks: Vec<usize>,
     /// Comments and rules outside lists, which say nothing.
@@ -130,6 +132,7 @@ impl<'a> Page<'a> {
         };
         let mut depth = 0;
         let mut follows_list = false;
+        let mut inner_lead = None;
         for (event, range) in Parser::new_ext(body, Options::ENABLE_TASKLISTS).into_offset_iter() {
             let before = aside.partition_point(|section| section.start <= range.start);
             if aside[..before]
@@ -152,6 +155,7 @@ impl<'a> Page<'a> {
             match event {
                 Event::Start(Tag::List(first_number)) => {
                     depth += 1;
+                    (page.inner_leads).extend(inner_lead.take().map(|own| (own, range.end)));
                     if depth == 1 {
                         page.lists.push(List {
                             start: range.start,
@@ -175,6 +179,7 @@ impl<'a> Page<'a> {
                     page.other_blocks
                         .extend((depth == 0).then_some(range.start));
                     page.code_blocks.push(range);
+                    inner_lead = None;
                 }
                 Event::Start(Tag::Heading { level, .. }) if depth == 0 => {
                     follows_list = false;
@@ -184,6 +189,11 @@ impl<'a> Page<'a> {
                     follows_list = false;
                     page.paragraphs.push(range);
                 }
+                Event::Start(Tag::Paragraph) => {
+                    let is_after_list = page.items.last().is_some_and(|last| last.depth > depth);
+                    inner_lead = is_after_list.then_some(range);
+                }
+                Event::End(TagEnd::Item) => inner_lead = None,
                 Event::Rule if depth == 0 => {
                     follows_list = false;
                     page.blanks.push(range);
@@ -198,7 +208,9 @@ impl<'a> Page<'a> {
         page
     }
 
-    fn add_item(&mut self, range: Range<usize>, depth: usize) {
+    fn add_item(&mut self, mut range: Range<usize>, depth: usize) {
+        // The parser steps back a byte for each column of indentation, which for a tab leads into the line before.
+        range.start = range.end - self.body[range.clone()].trim_start().len();
         if let Some(list) = self.lists.last_mut() {
             list.length += u64::from(depth == 1);
             let list = self.lists.len() - 1;
