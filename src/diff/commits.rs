@@ -50,8 +50,7 @@ impl Repository {
                 let name = String::from_utf8_lossy(name.strip_prefix(b"\n").unwrap_or(name));
                 files.extend(reviewed.get(&*name).map(|path| (*path).to_owned()));
             }
-            secrets::protect_tokens_in(&message);
-            secrets::hide_in(&mut message);
+            secrets::find_and_hide_in(&mut message);
             let message = text::clip(message.trim(), MESSAGE_CHARS).into_owned();
             if !files.is_empty() && !message.is_empty() {
                 commits.push(Commit { message, files });

@@ -316,9 +316,9 @@ fn check_size(what: &str, brief: &Brief, is_split: bool) -> Result<()> {
 
 /// True if there was one.
 fn hide_keys(brief: &mut Brief) -> bool {
-    let mut held_key = secrets::hide_in(&mut brief.problem);
+    let mut held_key = secrets::find_and_hide_in(&mut brief.problem);
     for system in brief.system.iter_mut() {
-        held_key |= secrets::hide_in(system);
+        held_key |= secrets::find_and_hide_in(system);
     }
     for source in &mut brief.context {
         secrets::protect_tokens_in(&source.text);

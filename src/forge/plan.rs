@@ -172,7 +172,7 @@ impl Outline {
         for (step, check) in steps.iter_mut().zip::<Vec<_>>(checks) {
             step.check = check;
         }
-        let plan = Plan {
+        let mut plan = Plan {
             mode,
             steps,
             sop,
@@ -181,6 +181,7 @@ impl Outline {
             checking: None,
         };
         plan.check()?;
+        plan.hide_secrets();
         Ok(plan)
     }
 
@@ -277,6 +278,15 @@ impl Plan {
         }
         let size = |step: &Step| step.role.len() + step.instruction.len();
         text::check_size("the plan", self.steps.iter().map(size).sum())
+    }
+
+    /// In all that a model or an agent reads. A check still gets its variables whole.
+    pub(crate) fn hide_secrets(&mut self) {
+        let steps =
+            (self.steps.iter_mut()).flat_map(|step| [&mut step.role, &mut step.instruction]);
+        for text in steps.chain([&mut self.notes]) {
+            secrets::find_and_hide_in(text);
+        }
     }
 
     /// The step that follows `done` finished ones.

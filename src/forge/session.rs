@@ -79,7 +79,7 @@ impl Session {
     }
 }
 
-pub(crate) fn start(db: &Database, spec: SessionSpec) -> Result<Session> {
+pub(crate) fn start(db: &Database, mut spec: SessionSpec) -> Result<Session> {
     if spec.task.trim().is_empty() {
         return Err(Error::usage(
             "the task is empty",
@@ -88,6 +88,7 @@ pub(crate) fn start(db: &Database, spec: SessionSpec) -> Result<Session> {
     }
     let context: usize = spec.context.iter().map(|source| source.text.len()).sum();
     text::check_size("the task with its context", spec.task.len() + context)?;
+    crate::secrets::find_and_hide_in(&mut spec.task);
     loop {
         let id = runs::new_id();
         if restore(db, &id, &spec, Status::Running, &[])? {

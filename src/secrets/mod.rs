@@ -114,6 +114,12 @@ pub(crate) fn hide_in(text: &mut String) -> bool {
     holds_secret
 }
 
+/// The same for text that has not been searched for tokens yet.
+pub(crate) fn find_and_hide_in(text: &mut String) -> bool {
+    protect_tokens_in(text);
+    hide_in(text)
+}
+
 /// Whether it holds a secret of any kind.
 pub(crate) fn any_in(bytes: &[u8]) -> bool {
     Scrubber::current().automaton.is_match(bytes)

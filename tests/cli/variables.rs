@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::terminal::Terminal;
-use crate::support::{Client, Home};
+use crate::support::{Client, Endpoint, Home};
 
 const HOSTILE: &str = "1'; touch a \"$(touch b)\" {{place}}";
 
@@ -36,6 +36,30 @@ fn a_value_is_text_in_a_step_and_a_variable_of_its_check() {
     start(&["--var", "version=1"])
         .exits(2)
         .says("\"$REASONING_VAR_VERSION\"");
+}
+
+#[test]
+fn a_secret_reaches_the_check_and_no_model_or_agent() {
+    let token = concat!("ghp_", "x7Kq2Lm9Zr4Tb8Wn1Vc6Hd3Js5Fy0PgAeU2o");
+    for secret in [token, "Zx81hunter22qq"] {
+        let endpoint = Endpoint::saying(&["Done".to_owned()]);
+        let home = Home::with(&endpoint).env("DB_PASSWORD", "Zx81hunter22qq");
+        let check = format!("test ${{#REASONING_VAR_KEY}} = {}", secret.len());
+        home.write(
+            "state/sops/login.md",
+            format!("Keep {{{{key}}}}.\n\n1. Use {{{{key}}}}\n   check: `{check}`"),
+        );
+        let (task, value) = (format!("Try {secret}"), format!("key={secret}"));
+        for command in ["start", "run"] {
+            let shown = home.json(&["forge", command, &task, "--sop", "login", "--var", &value]);
+            assert!(!shown.to_string().contains(secret), "{shown}");
+        }
+        let sent = endpoint.calls()[0].body.to_string();
+        assert!(
+            sent.contains("Use [key hidden]") && !sent.contains(secret),
+            "{sent}"
+        );
+    }
 }
 
 #[test]

@@ -55,8 +55,11 @@ impl Procedure {
                 "use `rtk forge run`",
             ));
         };
+        // The project's secrets are known by now, and a session may have begun where others were not.
+        procedure.plan.hide_secrets();
         for done in &mut procedure.done {
-            done.output = secrets::scrub(&done.output);
+            secrets::find_and_hide_in(&mut done.instruction);
+            secrets::find_and_hide_in(&mut done.output);
         }
         if is_replay {
             procedure.session = None;

@@ -158,7 +158,7 @@ impl Review {
             ));
         }
         for lens in &mut lenses {
-            secrets::hide_in(&mut lens.instruction);
+            secrets::find_and_hide_in(&mut lens.instruction);
         }
         let is_listed = |own: &String| {
             let is_it = |ModelChoice(listed): &ModelChoice| {
