@@ -65,7 +65,7 @@ impl Repository {
         Some(git::text(&self.root, arguments)?.trim_end().into())
     }
 
-    fn commit(&self, name: &str) -> Option<String> {
+    pub(crate) fn commit(&self, name: &str) -> Option<String> {
         let commit = format!("{name}^{{commit}}");
         self.ask(&["rev-parse", "--verify", "-q", "--end-of-options", &commit])
     }

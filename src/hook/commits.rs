@@ -97,11 +97,7 @@ fn others_part(root: &Path, before: &str, to: String) -> Option<Span> {
 }
 
 fn commit_named(root: &Path, name: &str) -> Option<String> {
-    Some(
-        git::text(root, &["rev-parse", "-q", "--verify", name])?
-            .trim()
-            .into(),
-    )
+    Repository { root: root.into() }.commit(name)
 }
 
 /// A move of `HEAD` from one commit to another.
@@ -169,11 +165,17 @@ impl Cause {
     }
 }
 
-/// Whether work has been put into the stash on purpose since it `began`, and is still there.
-pub(super) fn has_stashed(root: &Path, began: SystemTime) -> bool {
-    let listed = git::text(root, &["stash", "list", "--format=%ct %gs"]).unwrap_or_default();
-    (listed.lines().filter_map(|line| line.split_once(' ')))
-        .any(|(when, words)| words != "autostash" && when.parse().unwrap_or(0) >= seconds_of(began))
+/// The files whose changes `git stash` has taken since it `began`, and still has.
+pub(super) fn stashed(root: &Path, began: SystemTime) -> BTreeSet<PathBuf> {
+    let listed = git::text(root, &["stash", "list", "--format=%H %ct %gs"]).unwrap_or_default();
+    (listed
+        .lines()
+        .filter_map(|line| line.splitn(3, ' ').collect_tuple()))
+    .filter(|(_, when, words)| {
+        *words != "autostash" && when.parse().unwrap_or(0) >= seconds_of(began)
+    })
+    .flat_map(|(entry, ..)| differing(root, &[&format!("{entry}^"), entry]))
+    .collect()
 }
 
 /// As git's logs have it.

@@ -76,6 +76,12 @@ pub(super) async fn since(
                     "tests fail after its merge with others' work: {tally}"
                 ));
             }
+            if let Some(file) = base.put_away.first() {
+                news.push(format!(
+                    "it has left your change to {} in git's stash",
+                    file.display()
+                ));
+            }
             Ok(match news.join("; ") {
                 none if none.is_empty() => Finding::Nothing,
                 all => Finding::News(format!("look at the agent's work ({all}): {shown_by}")),

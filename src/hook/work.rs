@@ -1,9 +1,10 @@
 //! What an agent has done to a repository. All of it blocks.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::commits::{Commits, contested, differing, has_stashed, pending_arrival};
+use super::commits::{Commits, contested, differing, pending_arrival, stashed};
 use super::start::Start;
 use crate::clients::hooks::Agent;
 use crate::diff::Repository;
@@ -23,6 +24,8 @@ pub(super) struct Base {
     pub(super) uncommitted: Uncommitted,
     /// With others' later work, which may not run without the agent's.
     pub(super) is_merged: bool,
+    /// Files whose changes by the user are now only in git's stash, and so are no part of it.
+    pub(super) put_away: BTreeSet<PathBuf>,
 }
 
 impl State {
@@ -52,6 +55,7 @@ impl State {
         }
         let commits = Commits::since(root, &self.head, start.at, Some(&start.head));
         let (base, mut uncommitted) = (&commits.base, start.uncommitted);
+        let mut put_away = BTreeSet::new();
         if *base != start.head {
             let span = Span {
                 from: start.head.clone(),
@@ -66,14 +70,14 @@ impl State {
             // After a pull or a checkout, a copy holds unless the user's change has been put away.
             let mut altered = differing(root, &[base]);
             altered.extend(self.paths.iter().map(|(path, _)| path.clone()));
-            // Or else one that a pull has run into may have been lost in the conflict.
-            if !has_stashed(root, start.at) {
-                altered.extend(differing(root, &[&start.head, base]));
-            }
+            put_away = &(&stashed(root, start.at) & &copied) - &altered;
+            // A change that a pull has run into may have been lost in the conflict.
+            altered.extend(&differing(root, &[&start.head, base]) - &put_away);
             uncommitted.keep_copies(|path| altered.contains(path));
         }
         uncommitted.forget_changed(root, start.at);
-        self.base(root, commits, uncommitted).map(Some)
+        let base = self.base(root, commits, uncommitted)?;
+        Ok(Some(Base { put_away, ..base }))
     }
 
     /// The same where no start was seen. If it is not known when the conversation `began`, all of the branch counts.
@@ -116,6 +120,7 @@ impl State {
         );
         Ok(Base {
             is_merged: !arrivals.is_empty(),
+            put_away: BTreeSet::new(),
             commit: commits.base,
             uncommitted,
         })
