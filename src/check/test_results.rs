@@ -91,6 +91,11 @@ impl TestResults {
         case.map_or(name, |start| &name[..title + start])
     }
 
+    /// Without its file, class and case.
+    pub(crate) fn last_name(name: &str) -> &str {
+        Self::without_case(name).rsplit("::").next().unwrap_or(name)
+    }
+
     /// The name of the first test that has the same name as this one.
     pub(crate) fn without_repeat(name: &str) -> &str {
         let is_number = |rest: &str| {

@@ -150,6 +150,10 @@ fn a_test_that_is_renamed_or_moved_is_not_taken_for_weakened() {
             json!([1, "unsettled", {"proving": "test_thrice", "removed": "test_twice", "still_failing": "test_half", "weakened": "test_twice"}]),
         ),
         (
+            "sed -i 's/twice/double/; s/(4), 8)/& # Even/' *.py".into(),
+            json!([1, "unsettled", {"proving": "test_double", "removed": "test_twice", "still_failing": "test_half", "weakened": "test_twice"}]),
+        ),
+        (
             "sed -i s/twice/double/ *.py".into(),
             json!([0, "answered", {"changed": "test_twice", "still_failing": "test_half"}]),
         ),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::moved::{self, last_name};
+use super::moved;
 use super::shapes::Shapes;
 use crate::check::{CheckResult, TestResults, TestStatus};
 
@@ -233,7 +233,7 @@ impl TestLists {
                 }
             )
         });
-        let arrived = BTreeSet::from_iter(arrived.map(|test| last_name(test)));
+        let arrived = BTreeSet::from_iter(arrived.map(|test| TestResults::last_name(test)));
         let all_seen = tests.iter().map(|test| (test.as_str(), seen(test)));
         let moved = moved::classes(all_seen, runs, shapes);
         let mut lists = Self::default();
@@ -251,7 +251,7 @@ impl TestLists {
                 is_new_cut: is_cut(runs.new),
                 has_other_case: passing.contains(TestResults::without_case(test)),
                 has_proving_case: proving.contains(TestResults::without_case(test)),
-                has_moved: arrived.contains(last_name(test)),
+                has_moved: arrived.contains(TestResults::last_name(test)),
             };
             let class = moved.get(test.as_str()).copied();
             lists.add(test, class.unwrap_or_else(|| class_of(seen(test), setting)));

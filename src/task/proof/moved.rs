@@ -60,8 +60,8 @@ pub(super) fn classes<'a>(
             };
             // Two tests can have one name. One that moves with all its file may well be edited on the way.
             let differs = (shape(old).zip(shape(new))).is_some_and(|(old, new)| old != new);
-            if differs && likeness != Likeness::Failure && !shapes.has_lost_file(old_name, runs.old)
-            {
+            let is_by_name = matches!(likeness, Likeness::NameWithinFile | Likeness::LastName);
+            if differs && is_by_name && !shapes.has_lost_file(old_name, runs.old) {
                 continue;
             }
             let joined = Four {
@@ -89,18 +89,23 @@ impl Likeness {
         runs: Four<&CheckResult>,
         shape: impl Fn(&Test<'_>) -> Option<String>,
     ) -> Option<String> {
-        let (name, seen) = *test;
-        let run = match (self, seen.old, seen.old_tests, seen.new_tests, seen.new) {
-            (Self::NameWithinFile, ..) => return Some(name.split_once("::")?.1.into()),
-            (Self::LastName, ..) => return Some(last_name(name).into()),
-            (Self::Shape, ..) => return shape(test),
-            (_, Failed, Failed, ..) => runs.old,
-            (.., Failed, Failed) => runs.new,
-            _ => return None,
-        };
-        let message = &run.test_results.as_ref()?.tests.get(name)?.message;
-        Some(telling_line(message)).filter(|line| !line.is_empty())
+        match self {
+            Self::NameWithinFile => Some(test.0.split_once("::")?.1.into()),
+            Self::LastName => Some(TestResults::last_name(test.0).into()),
+            Self::Shape => shape(test),
+            Self::Failure => failure_of(test, runs),
+        }
     }
+}
+
+fn failure_of((name, seen): &Test<'_>, runs: Four<&CheckResult>) -> Option<String> {
+    let run = match (seen.old, seen.old_tests, seen.new_tests, seen.new) {
+        (Failed, Failed, ..) => runs.old,
+        (.., Failed, Failed) => runs.new,
+        _ => return None,
+    };
+    let message = &run.test_results.as_ref()?.tests.get(*name)?.message;
+    Some(telling_line(message)).filter(|line| !line.is_empty())
 }
 
 /// Whether the file or package `unit` had tests in the `old` run, and all of them are now elsewhere.
@@ -112,11 +117,4 @@ pub(super) fn has_left(unit: &str, old: &CheckResult, moved: &Classes<'_>) -> bo
     let names = old.test_results.iter().flat_map(|all| all.tests.keys());
     let mut own = names.map(String::as_str).filter(is_own).peekable();
     own.peek().is_some() && own.all(|name| moved.contains_key(name))
-}
-
-pub(super) fn last_name(test: &str) -> &str {
-    TestResults::without_case(test)
-        .rsplit("::")
-        .next()
-        .unwrap_or(test)
 }

@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
-use super::moved::last_name;
 use crate::check::{CheckResult, TestResults};
 use crate::pattern::{Pattern, pattern};
 use crate::repo::{Age, Patch};
@@ -51,7 +50,10 @@ impl<'a> Shapes<'a> {
             Age::Old => &index.old,
             Age::New => &index.new,
         };
-        let (result, name) = (run.test_results.as_ref()?.tests.get(test)?, last_name(test));
+        let (result, name) = (
+            run.test_results.as_ref()?.tests.get(test)?,
+            TestResults::last_name(test),
+        );
         let name = name.rsplit(" > ").next()?;
         let (file, line) = match (&result.file, result.line) {
             (Some(file), Some(line)) => (file.as_str(), (line as usize).saturating_sub(1)),
