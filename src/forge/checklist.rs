@@ -50,11 +50,10 @@ pub(super) fn read(source: &str, picks: &[Lines]) -> Result<(Value, Vec<String>)
         return Err("`steps` cannot be in the front matter; list them in the page".into());
     }
     let page = Page::of(body);
-    let mut found = match picks {
+    let found = match picks {
         [] => page.steps().map_err(|cause| format!("{cause}; {WAY_OUT}")),
         _ => page.steps_at(picks, above),
     }?;
-    page.label(&mut found);
     let steps: Vec<Value> = found
         .iter()
         .map(|step| step_of(&page, body, step))
@@ -64,17 +63,18 @@ pub(super) fn read(source: &str, picks: &[Lines]) -> Result<(Value, Vec<String>)
         return Err("a check belongs to no step; indent it under one, or write its command without `check:`".into());
     }
     keys.insert("steps".into(), steps.into());
-    keys.entry("description")
+    let description = keys
+        .entry("description")
         .or_insert(page.description(&found).into());
+    let pages_notes = page.notes(&found, description.as_str().unwrap_or_default());
     let own_notes = keys.get("notes").map(|notes| {
         notes
             .as_str()
             .ok_or("`notes` in the front matter must be one text")
     });
     let notes = format!(
-        "{}\n\n{}",
+        "{}\n\n{pages_notes}",
         own_notes.transpose()?.unwrap_or_default(),
-        page.notes(&found)
     );
     keys.insert("notes".into(), notes.trim().into());
     Ok((keys.into(), doubtful_checks(source)))
@@ -172,6 +172,12 @@ fn step_of(page: &Page<'_>, body: &str, step: &Step) -> Result<Value, String> {
             text::clip(first.trim(), 60)
         ));
     }
+    if (page.remedies_in(step)).any(|remedy| !checks_in(page, body, remedy).is_empty()) {
+        return Err(format!(
+            "the step {:?} has a check in its part for when it fails; move it above that, or write its command without `check:`",
+            text::clip(first.trim(), 60)
+        ));
+    }
     // An item that is nothing but a check is its own instruction.
     if let Some((number @ 1.., _)) = check {
         lines.remove(number);
@@ -218,28 +224,28 @@ mod tests {
                 json!(["On db2: Stop", "Tell"]),
             ),
             (
-                "## Steps\nIn `a/**`:\n\n1. Stop\n\nEither way, go on.\n\n2. Tell\n### Back up\nNow.\n### Last\n3. Drop",
+                "## Steps\nIn `a/**`:\n\n1. Stop\n\nEither way:\n\n2. Tell\n### Back up\nNow.\n### Last\n3. Drop",
                 json!([
-                    "In `a/**`: Stop\n\nEither way, go on.",
-                    "Tell\n\n### Back up\nNow.",
+                    "In `a/**`: Stop",
+                    "Either way: Tell\n\n### Back up\nNow.",
                     "Last: Drop"
                 ]),
             ),
             (
-                "## Steps\n1. Stop\n\nIf not, see:\n\n- the log\n\n2. Mend\n\n**Not yet.**\n\n3. Start",
-                json!([
-                    "Stop\n\nIf not, see:\n\n- the log",
-                    "Mend\n\n**Not yet.**",
-                    "Start"
-                ]),
+                "## Steps\n1. Stop\n\nIf not, see:\n\n- the log\n\n2. Mend",
+                json!(["Stop\n\nIf not, see:\n\n- the log", "Mend"]),
             ),
             (
                 "## Steps\n1. Stop\n\n**Warning: no way back**\n\n2. Drop",
-                json!(["Stop\n\n**Warning: no way back**", "Drop"]),
+                json!(["Stop", "Warning: no way back: Drop"]),
             ),
             (
-                "## Steps\n**A**\n\n1. Load\n\n**C** too\n\n2. Drop\n\n**B: db2**\n\n3. Tell",
-                json!(["A: Load\n\n**C** too", "Drop", "B: db2: Tell"]),
+                "## Steps\n**A**\n\n1. Load\n\n**Reference replica**\n\n2. Drop",
+                json!(["A: Load", "Reference replica: Drop"]),
+            ),
+            (
+                "- Mend\n\n  On db1:\n  - [ ] Stop\n\n  On db2:\n  - [ ] Drop\n- [ ] Tell",
+                json!(["Mend: On db1: Stop", "Mend: On db2: Drop", "Tell"]),
             ),
             (
                 "## Steps\n### A\n#### Step 1\n### B\nLog in.\n#### Step 2",
@@ -300,7 +306,7 @@ mod tests {
         );
         assert_eq!(
             keys["notes"],
-            "Never on a Friday.\n## Prerequisites\n- VPN\n\nRelax.\n## If it fails\n1. Roll back"
+            "# Deploy\nNever on a Friday.\n## Prerequisites\n- VPN\n\nRelax.\n## If it fails\n1. Roll back"
         );
         assert_eq!(
             read(&page, &["16".parse().unwrap()]).unwrap().0["steps"],
@@ -320,6 +326,8 @@ mod tests {
             "- [ ] Test\n\ncheck: `make`\n",
             "- [ ] Test\n  check: `a`\n  check: `b`\n",
             "1. One\n- check: `make`\n",
+            "1. Ship\n   - If it fails:\n     1. Restore\n        check: `a`\n",
+            "## Step 1\n## Step 2\n### Rollback\ncheck: `a`\n",
         ] {
             assert!(read(source, &[]).unwrap_err().contains("check"), "{source}");
         }
@@ -368,8 +376,7 @@ mod tests {
             let (_, body, above) = split(&source);
             let page = Page::of(body);
             for part in page.outline(above) {
-                let mut steps = page.steps_at(&[part.lines], above).unwrap();
-                page.label(&mut steps);
+                let steps = page.steps_at(&[part.lines], above).unwrap();
                 prop_assert!(!steps.is_empty() && steps.iter().all(|step| step_of(&page, body, step).is_ok()));
             }
         }

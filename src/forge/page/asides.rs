@@ -11,7 +11,7 @@ impl Page<'_> {
     /// The error says why they cannot be told.
     pub(in crate::forge) fn steps(&self) -> Result<Vec<Step>, String> {
         let [sure, possible] = [Fit::Whole, Fit::Part].map(|fit| self.asides(fit));
-        let steps = self.steps_beside(&sure)?;
+        let mut steps = self.steps_beside(&sure)?;
         let holds_step = |own: &&Range<usize>| {
             let first = steps.partition_point(|step| step.range.start < own.start);
             steps
@@ -19,11 +19,7 @@ impl Page<'_> {
                 .is_some_and(|step| own.contains(&step.range.start))
         };
         let title = self.title().map_or("", |title| &title.words);
-        let is_remedy = |step: &&Step| {
-            let line = self.body[step.range.clone()].lines().next();
-            names::begins_remedy(&MARKER.replace(line.unwrap_or_default(), ""), title)
-        };
-        if let Some(remedy) = steps.iter().find(is_remedy) {
+        if let Some(remedy) = steps.iter().find(|step| self.is_remedy(&step.range)) {
             return Err(format!(
                 "{} stands among the steps, but may be meant for when one fails",
                 self.quoted(remedy.range.start)
@@ -35,13 +31,37 @@ impl Page<'_> {
             .then_some(words)
         };
         let doubtful = possible.iter().find(holds_step).cloned();
-        let Some(doubtful) = doubtful.or_else(|| self.parent_items().find_map(group)) else {
-            return Ok(steps);
-        };
-        Err(format!(
-            "{} may head steps or a note",
-            self.quoted(doubtful.start)
-        ))
+        if let Some(doubtful) = doubtful.or_else(|| self.groups().into_iter().find_map(group)) {
+            return Err(format!(
+                "{} may head steps or a note",
+                self.quoted(doubtful.start)
+            ));
+        }
+        self.label(&mut steps);
+        match self.loose_paragraph(&steps) {
+            Some(loose) => Err(format!(
+                "{} may belong to the step above it (indent it) or to those below (end it with a colon)",
+                self.quoted(loose)
+            )),
+            None => Ok(steps),
+        }
+    }
+
+    /// For an item or a section.
+    fn is_remedy(&self, part: &Range<usize>) -> bool {
+        let line = self.body[part.clone()].lines().next().unwrap_or_default();
+        let title = self.title().map_or("", |title| &title.words);
+        names::begins_remedy(&MARKER.replace(line, ""), title)
+    }
+
+    /// The items and sections within a `step` that say what to do if it fails.
+    pub(in crate::forge) fn remedies_in(&self, step: &Step) -> impl Iterator<Item = &Range<usize>> {
+        let within = step.range.start + 1..step.range.end;
+        let place = |at: usize| self.items.partition_point(|item| item.range.start < at);
+        let items = self.items[place(within.start)..place(within.end)].iter();
+        (items.map(|item| &item.range))
+            .chain(self.headings_in(&within).iter().map(|own| &own.section))
+            .filter(|part| self.is_remedy(part))
     }
 
     fn steps_beside(&self, aside: &[Range<usize>]) -> Result<Vec<Step>, String> {

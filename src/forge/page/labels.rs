@@ -21,7 +21,7 @@ struct Label {
 
 impl Page<'_> {
     /// Gives each step the labels that stand over it and not over all. One that it directly follows leaves its place.
-    pub(in crate::forge) fn label(&self, steps: &mut [Step]) {
+    pub(super) fn label(&self, steps: &mut [Step]) {
         let mut labels = self.labels(steps).into_iter().peekable();
         let mut open: Vec<Label> = Vec::new();
         for place in 0..steps.len() {
@@ -70,7 +70,7 @@ impl Page<'_> {
                 without_marks(text).into()
             })
         });
-        let items = (self.parent_items())
+        let items = (self.groups().into_iter())
             .filter_map(|(own, end)| label(own, end, |text| MARKER.replace(text, "")));
         // Only up to the next paragraph, which may begin something else.
         let nexts = self.paragraphs.iter().skip(1).map(|next| next.start);
@@ -85,11 +85,40 @@ impl Page<'_> {
                 leads_in.then(|| label(own.clone(), end, |text| text.into()))?
             },
         );
-        let inner_lines = (self.inner_leads.iter())
-            .filter(|(own, _)| may_lead_in(&self.body[own.clone()]))
-            .filter_map(|(own, end)| label(own.clone(), *end, |text| text.into()));
-        let all = headings.chain(items).chain(lines).chain(inner_lines);
+        let all = headings.chain(items).chain(lines);
         all.sorted_by_key(|own| own.range.start).collect()
+    }
+
+    /// The words within lists that stand over other items, each with where those end.
+    pub(super) fn groups(&self) -> Vec<(Range<usize>, usize)> {
+        let mut leads = self.inner_leads.clone();
+        leads.retain(|(own, _)| may_lead_in(&self.body[own.clone()]));
+        let stops = self
+            .code_blocks
+            .iter()
+            .chain(leads.iter().map(|(own, _)| own));
+        let stops = Vec::from_iter(stops.map(|own| own.start).sorted());
+        let parents = (self.items.iter().tuple_windows())
+            .filter(|(item, next)| item.depth < next.depth)
+            .map(|(item, next)| {
+                let stop = stops.get(stops.partition_point(|stop| *stop < item.range.start));
+                let end = next.range.start.min(*stop.unwrap_or(&usize::MAX));
+                (item.range.start..end, item.range.end)
+            });
+        parents.chain(leads).collect()
+    }
+
+    /// The start of a paragraph that is no label, though it stands between two `steps` and right above the second.
+    pub(super) fn loose_paragraph(&self, steps: &[Step]) -> Option<usize> {
+        let inner = self.inner_leads.iter().map(|(own, _)| own);
+        let is_loose = |own: &&Range<usize>| {
+            let (earlier, later) =
+                steps.split_at(steps.partition_point(|step| step.range.start < own.start));
+            (earlier.last().zip(later.first())).is_some_and(|(last, next)| {
+                last.tail.contains(&own.start) && self.is_blank(&(own.end..next.range.start))
+            })
+        };
+        Some(self.paragraphs.iter().chain(inner).find(is_loose)?.start)
     }
 }
 
@@ -107,12 +136,10 @@ fn may_lead_in(paragraph: &str) -> bool {
     without_emphasis(line).ends_with(':') || stands_for_heading(line)
 }
 
-/// It is emphasised as a whole, and is no sentence or rule.
+/// It is emphasised as a whole, and is no sentence.
 fn stands_for_heading(line: &str) -> bool {
     let words = without_emphasis(line);
-    words != line
-        && !words.ends_with(['.', '!', '?', '。', '！', '？'])
-        && !names::begins_rule(words)
+    words != line && !words.ends_with(['.', '!', '?', '。', '！', '？'])
 }
 
 /// That around all of it.

@@ -10,7 +10,6 @@ mod tests;
 
 use std::ops::Range;
 
-use itertools::Itertools;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 pub(crate) use self::outline::{Lines, Part};
@@ -109,7 +108,7 @@ pub(super) struct Page<'a> {
     open: Vec<usize>,
     /// Those outside lists.
     paragraphs: Vec<Range<usize>>,
-    /// Each paragraph that stands between two lists in one item, and where the second ends.
+    /// Each later paragraph of an item that a list follows, and where that ends.
     inner_leads: Vec<(Range<usize>, usize)>,
     /// Where code and HTML begin, outside lists.
     other_blocks: Vec<usize>,
@@ -190,8 +189,11 @@ impl<'a> Page<'a> {
                     page.paragraphs.push(range);
                 }
                 Event::Start(Tag::Paragraph) => {
-                    let is_after_list = page.items.last().is_some_and(|last| last.depth > depth);
-                    inner_lead = is_after_list.then_some(range);
+                    let marker = page.items.last().map_or(0, |last| last.range.start);
+                    let is_later = body
+                        .get(marker..range.start)
+                        .is_some_and(|gap| gap.contains('\n'));
+                    inner_lead = is_later.then_some(range);
                 }
                 Event::End(TagEnd::Item) => inner_lead = None,
                 Event::Rule if depth == 0 => {
@@ -294,10 +296,10 @@ impl<'a> Page<'a> {
             .is_some_and(|gap| gap.trim_start().is_empty())
     }
 
-    /// All that is in no step, but for the title and a heading that only says where the steps are.
-    pub(super) fn notes(&self, steps: &[Step]) -> String {
+    /// All that is in no step, but for a title that is the `description` and a heading that only says where the steps are.
+    pub(super) fn notes(&self, steps: &[Step], description: &str) -> String {
         let names_steps = |heading: &&Heading| names::heads_steps(&heading.words);
-        let title = self.title().filter(|title| title.level == HeadingLevel::H1);
+        let title = self.title().filter(|title| title.words == description);
         let silent = title
             .into_iter()
             .chain(self.headings.iter().filter(names_steps));
@@ -325,20 +327,6 @@ impl<'a> Page<'a> {
     /// The headings but the title.
     fn sections(&self) -> &[Heading] {
         &self.headings[self.title().iter().len()..]
-    }
-
-    /// The own words of each item that has others in it, up to any code, and where it ends.
-    fn parent_items(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
-        (self.items.iter().tuple_windows())
-            .filter(|(item, next)| item.depth < next.depth)
-            .map(|(item, next)| {
-                let code = (self.code_blocks).partition_point(|code| code.start < item.range.start);
-                let code = self
-                    .code_blocks
-                    .get(code)
-                    .map_or(usize::MAX, |code| code.start);
-                (item.range.start..next.range.start.min(code), item.range.end)
-            })
     }
 
     fn lists_in(&self, scope: &Range<usize>) -> &[List] {

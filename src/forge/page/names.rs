@@ -83,12 +83,8 @@ fn is_remedy(name: &str, title: &str) -> bool {
 pub(super) fn begins_remedy(line: &str, title: &str) -> bool {
     let counted = ordinal(line).and(line.split_once(|c: char| c.is_ascii_digit()));
     let name = plain(counted.map_or(line, |(_, name)| name));
-    is_remedy(name.split(':').next().unwrap_or_default(), &plain(title))
-}
-
-/// As `Warning: this is final` does.
-pub(super) fn begins_rule(line: &str) -> bool {
-    after_entry(RULES, &plain(line), "").is_some()
+    let name = plain(name.split(':').next().unwrap_or_default());
+    is_remedy(&name, &plain(title)) || ON_FAILURE.is_match(&name)
 }
 
 /// A heading with a number is none.

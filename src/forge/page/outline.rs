@@ -190,7 +190,9 @@ impl Page<'_> {
             let between = &blocks[place + 1..next.unwrap_or(blocks.len())];
             self.step_at(&blocks[*place], between, next.map(|next| &blocks[next]))
         };
-        Ok(places.iter().zip(nexts).map(step).collect())
+        let mut steps = Vec::from_iter(places.iter().zip(nexts).map(step));
+        self.label(&mut steps);
+        Ok(steps)
     }
 
     /// It takes along what stands `between` it and the `next` step, as far as that is about it.

@@ -116,6 +116,11 @@ fn a_heading_that_may_be_a_step_or_a_note_is_named() {
         ("1. Build\n", "2. **Rollback:** run it", ""),
         ("## Step 1\n## Step 2\n", "## Final step: Ship", ""),
         ("## Procedure\n", "Never do these:", "\n1. n"),
+        ("1. Stop\n\n", "Run these on the primary.", "\n\n2. Drop"),
+        ("1. Stop\n\n", "**Not yet.**", "\n\n2. Drop"),
+        ("- [ ] a\n- b\n  - [ ] c\n\n  ", "Go to db2.", "\n  - [ ] d"),
+        ("- [ ] a\n- b\n  - [ ] c\n\n  ", "Rollback:", "\n  - [ ] d"),
+        ("1. Ship\n", "2. If it fails: restore", ""),
         ("# T\n", "## Never do this", "\n1. n"),
     ] {
         let cause = steps(&format!("{before}{heading}{after}")).unwrap_err();
