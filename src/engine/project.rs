@@ -44,8 +44,16 @@ impl Engine {
             secrets::protect_folders(folders.unique(), &files);
         })
         .await?;
-        self.protect_around(self.folder_of(&job.project).unwrap_or(working), named)
-            .await
+        self.protect_scope(&job.project, named).await
+    }
+
+    pub(super) async fn protect_scope(
+        &self,
+        scope: &ProjectScope,
+        named: Vec<PathBuf>,
+    ) -> Result<()> {
+        let folder = self.folder_of(scope).unwrap_or(&self.config.places.working);
+        self.protect_around(folder, named).await
     }
 
     /// Learns the secrets that a run's commands and tools may bring to light.

@@ -134,6 +134,7 @@ impl Engine {
         scope: &ProjectScope,
     ) -> Result<Session> {
         spec.project = Some(self.project(scope));
+        self.protect_scope(scope, Vec::new()).await?;
         self.with_database(|db| session::start(db, spec)).await
     }
 

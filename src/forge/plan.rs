@@ -282,11 +282,20 @@ impl Plan {
 
     /// In all that a model or an agent reads. A check still gets its variables whole.
     pub(crate) fn hide_secrets(&mut self) {
+        self.protect_variables();
         let steps =
             (self.steps.iter_mut()).flat_map(|step| [&mut step.role, &mut step.instruction]);
         for text in steps.chain([&mut self.notes]) {
             secrets::find_and_hide_in(text);
         }
+    }
+
+    fn protect_variables(&self) {
+        secrets::protect_variables(
+            self.variables
+                .iter()
+                .map(|(name, value)| (&**name, &**value)),
+        );
     }
 
     /// The step that follows `done` finished ones.
@@ -302,6 +311,8 @@ impl Plan {
     /// None if the step has none, or it may not run.
     pub(crate) fn check_of(&self, step: &Step) -> Option<Check> {
         let Checking { folder, timeout } = self.checking.clone()?;
+        // It may print them.
+        self.protect_variables();
         let exported =
             |(name, value): (&String, &String)| (variables::exported_name(name), value.clone());
         Some(Check {

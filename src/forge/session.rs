@@ -88,6 +88,7 @@ pub(crate) fn start(db: &Database, mut spec: SessionSpec) -> Result<Session> {
     }
     let context: usize = spec.context.iter().map(|source| source.text.len()).sum();
     text::check_size("the task with its context", spec.task.len() + context)?;
+    spec.plan.hide_secrets();
     crate::secrets::find_and_hide_in(&mut spec.task);
     loop {
         let id = runs::new_id();

@@ -112,16 +112,19 @@ impl Sop {
     }
 
     pub(crate) fn to_skill(&self) -> Result<String> {
-        if self
-            .checks()
-            .any(|check| secrets::scrub_command(check) != check)
+        let mut toml = self.to_toml()?;
+        self.checks().for_each(secrets::protect_command);
+        secrets::protect_variables(
+            self.defaults
+                .iter()
+                .map(|(name, value)| (&**name, &**value)),
+        );
+        if secrets::find_and_hide_in(&mut toml)
+            || self.checks().any(|check| secrets::any_in(check.as_bytes()))
         {
             return Err(Error::usage(
-                format!(
-                    "a check of {} holds a secret, and a skill is for sharing",
-                    self.name
-                ),
-                "have the command read it from a variable, or name the check in the config",
+                format!("{} holds a secret, and a skill is for sharing", self.name),
+                "take it from a variable that has no default, or name the check in the config",
             ));
         }
         let description = format!(
@@ -140,7 +143,7 @@ impl Sop {
                 needed.join(", ")
             ),
         };
-        let (toml, call) = (self.to_toml()?, json!({"task": "…", "sop": self.name}));
+        let call = json!({"task": "…", "sop": self.name});
         let fence = text::fence_for(&toml);
         let body = format!(
             "Go through this procedure with rtk's forge, which gives you one step at a time and runs each step's check.\n\n\

@@ -41,15 +41,23 @@ fn a_value_is_text_in_a_step_and_a_variable_of_its_check() {
 #[test]
 fn a_secret_reaches_the_check_and_no_model_or_agent() {
     let token = concat!("ghp_", "x7Kq2Lm9Zr4Tb8Wn1Vc6Hd3Js5Fy0PgAeU2o");
-    for secret in [token, "Zx81hunter22qq"] {
+    let password = "Zx81hunter22qq";
+    for (name, secret, known) in [
+        ("value", token, ""),
+        ("password", password, ""),
+        ("value", password, password),
+    ] {
         let endpoint = Endpoint::saying(&["Done".to_owned()]);
-        let home = Home::with(&endpoint).env("DB_PASSWORD", "Zx81hunter22qq");
-        let check = format!("test ${{#REASONING_VAR_KEY}} = {}", secret.len());
-        home.write(
-            "state/sops/login.md",
-            format!("Keep {{{{key}}}}.\n\n1. Use {{{{key}}}}\n   check: `{check}`"),
+        let home = Home::with(&endpoint);
+        home.write("work/.env", format!("DB_PASSWORD={known}"));
+        let check = format!(
+            "test ${{#REASONING_VAR_{}}} = {}",
+            name.to_uppercase(),
+            secret.len()
         );
-        let (task, value) = (format!("Try {secret}"), format!("key={secret}"));
+        let page = format!("Keep {{{{{name}}}}}.\n\n1. Use {{{{{name}}}}}\n   check: `{check}`");
+        home.write("state/sops/login.md", page);
+        let (task, value) = (format!("Try {secret}"), format!("{name}={secret}"));
         for command in ["start", "run"] {
             let shown = home.json(&["forge", command, &task, "--sop", "login", "--var", &value]);
             assert!(!shown.to_string().contains(secret), "{shown}");
@@ -60,6 +68,22 @@ fn a_secret_reaches_the_check_and_no_model_or_agent() {
             "{sent}"
         );
     }
+}
+
+#[test]
+fn a_password_is_hidden_from_a_later_check_and_is_not_exported() {
+    let home = Home::new();
+    let sop = "defaults.password = 'Zx81hunter22qq'\n[[steps]]\ninstruction = 'Log in'\n\
+        check = 'echo \"Bad $REASONING_VAR_PASSWORD\"; false'";
+    home.write("state/sops/login.toml", sop);
+    home.run(&["forge", "start", "Go", "--sop", "login"])
+        .exits(0);
+    home.run(&["forge", "step", "last", "Done"])
+        .exits(1)
+        .says("Bad [key hidden]");
+    home.run(&["sop", "export", "login", "--skill", "skills"])
+        .exits(2)
+        .says("holds a secret");
 }
 
 #[test]
