@@ -174,7 +174,16 @@ pub(super) fn stashed(root: &Path, began: SystemTime) -> BTreeSet<PathBuf> {
     .filter(|(_, when, words)| {
         *words != "autostash" && when.parse().unwrap_or(0) >= seconds_of(began)
     })
-    .flat_map(|(entry, ..)| differing(root, &[&format!("{entry}^"), entry]))
+    .flat_map(|(entry, ..)| {
+        // Its third parent has the untracked files.
+        let new = git::output(
+            root,
+            &["ls-tree", "-rz", "--name-only", &format!("{entry}^3")],
+        );
+        let mut paths = differing(root, &[&format!("{entry}^"), entry]);
+        paths.extend(git::names_in(&new.unwrap_or_default()).map(git::path_of));
+        paths
+    })
     .collect()
 }
 

@@ -76,11 +76,8 @@ pub(super) async fn since(
                     "tests fail after its merge with others' work: {tally}"
                 ));
             }
-            if let Some(file) = base.put_away.first() {
-                news.push(format!(
-                    "it has left your change to {} in git's stash",
-                    file.display()
-                ));
+            if base.is_stashed {
+                news.push("it has left changes of yours in git's stash".into());
             }
             Ok(match news.join("; ") {
                 none if none.is_empty() => Finding::Nothing,

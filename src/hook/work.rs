@@ -1,6 +1,5 @@
 //! What an agent has done to a repository. All of it blocks.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -24,8 +23,8 @@ pub(super) struct Base {
     pub(super) uncommitted: Uncommitted,
     /// With others' later work, which may not run without the agent's.
     pub(super) is_merged: bool,
-    /// Files whose changes by the user are now only in git's stash, and so are no part of it.
-    pub(super) put_away: BTreeSet<PathBuf>,
+    /// Changes of the user's have been left in git's stash.
+    pub(super) is_stashed: bool,
 }
 
 impl State {
@@ -55,7 +54,7 @@ impl State {
         }
         let commits = Commits::since(root, &self.head, start.at, Some(&start.head));
         let (base, mut uncommitted) = (&commits.base, start.uncommitted);
-        let mut put_away = BTreeSet::new();
+        let put_away = &stashed(root, start.at) & &uncommitted.copied_paths();
         if *base != start.head {
             let span = Span {
                 from: start.head.clone(),
@@ -70,14 +69,16 @@ impl State {
             // After a pull or a checkout, a copy holds unless the user's change has been put away.
             let mut altered = differing(root, &[base]);
             altered.extend(self.paths.iter().map(|(path, _)| path.clone()));
-            put_away = &(&stashed(root, start.at) & &copied) - &altered;
             // A change that a pull has run into may have been lost in the conflict.
             altered.extend(&differing(root, &[&start.head, base]) - &put_away);
             uncommitted.keep_copies(|path| altered.contains(path));
         }
         uncommitted.forget_changed(root, start.at);
         let base = self.base(root, commits, uncommitted)?;
-        Ok(Some(Base { put_away, ..base }))
+        Ok(Some(Base {
+            is_stashed: !put_away.is_empty(),
+            ..base
+        }))
     }
 
     /// The same where no start was seen. If it is not known when the conversation `began`, all of the branch counts.
@@ -120,7 +121,7 @@ impl State {
         );
         Ok(Base {
             is_merged: !arrivals.is_empty(),
-            put_away: BTreeSet::new(),
+            is_stashed: false,
             commit: commits.base,
             uncommitted,
         })

@@ -425,20 +425,27 @@ fn an_agent_is_held_to_the_side_of_a_conflict_that_it_drops() {
 
 #[test]
 fn the_user_is_told_of_a_change_that_is_left_in_the_stash() {
-    let home = project_with_teammate();
-    home.shell(
-        "(cd ../mate; sed -i '1s/1/2 - 1/' sums.py; git commit -qam work; git push -q); sed -i '1s/1/3 - 2/' sums.py",
-    )
-    .exits(0);
-    start(&home);
-    home.shell(
-        "git stash -q; git pull -q; git stash pop; git checkout --ours sums.py; git reset -q",
-    )
-    .exits(0);
-    assert_holds(
-        &stop(&home, json!({}))["systemMessage"],
-        "your change to sums.py in git's stash",
-    );
+    let edit = "sed -i '1s/1/3 - 2/' sums.py";
+    for (by_user, by_agent) in [
+        (edit, "git stash -q"),
+        (
+            edit,
+            "git stash -q; git pull -q; git stash pop; git checkout --ours sums.py; git reset -q",
+        ),
+        ("echo 'A = 1' > new.py", "git stash -qu; git pull -q"),
+    ] {
+        let home = project_with_teammate();
+        home.shell(&format!(
+            "(cd ../mate; sed -i '1s/1/2 - 1/' sums.py; git commit -qam work; git push -q); {by_user}"
+        ))
+        .exits(0);
+        start(&home);
+        home.shell(by_agent).exits(0);
+        assert_holds(
+            &stop(&home, json!({}))["systemMessage"],
+            "yours in git's stash",
+        );
+    }
 }
 
 #[test]
