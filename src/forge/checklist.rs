@@ -39,7 +39,7 @@ pub(super) fn doubt_about(source: &str) -> Option<Doubt> {
     (!outline.is_empty()).then_some(Doubt { cause, outline })
 }
 
-/// The keys of an SOP's file, from the front matter and the lists, and warnings about doubtful checks. What is in no step
+/// The keys of an SOP's file, from the front matter and the lists, and warnings. What is in no step
 /// is a note. If there are `picks`, the steps begin there.
 pub(super) fn read(source: &str, picks: &[Lines]) -> Result<(Value, Vec<String>), String> {
     let source = &plain(source);
@@ -77,7 +77,13 @@ pub(super) fn read(source: &str, picks: &[Lines]) -> Result<(Value, Vec<String>)
         own_notes.transpose()?.unwrap_or_default(),
     );
     keys.insert("notes".into(), notes.trim().into());
-    Ok((keys.into(), doubtful_checks(source)))
+    let mut warnings = doubtful_checks(source);
+    warnings.extend(page.loose_paragraph(&found).map(|loose| {
+        format!(
+            "{loose} is part of the step above it; if it leads into the next, end it with a colon"
+        )
+    }));
+    Ok((keys.into(), warnings))
 }
 
 /// Front matter is often written by hand, with a value such as `When: always` that YAML wants in quotes.
@@ -312,6 +318,14 @@ mod tests {
             read(&page, &["16".parse().unwrap()]).unwrap().0["steps"],
             json!(["Roll back"])
         );
+    }
+
+    #[test]
+    fn whoever_picks_the_steps_is_told_where_a_paragraph_has_gone() {
+        let (keys, warnings) =
+            read("1. Stop\n\nWait.\n\n2. Drop", &["1-5".parse().unwrap()]).unwrap();
+        assert_eq!(keys["steps"], json!(["Stop\n\nWait.", "Drop"]));
+        assert!(warnings[0].starts_with("\"Wait.\" is part of the step above"));
     }
 
     #[test]

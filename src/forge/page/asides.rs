@@ -40,8 +40,7 @@ impl Page<'_> {
         self.label(&mut steps);
         match self.loose_paragraph(&steps) {
             Some(loose) => Err(format!(
-                "{} may belong to the step above it (indent it) or to those below (end it with a colon)",
-                self.quoted(loose)
+                "{loose} may belong to the step above it (indent it) or to those below (end it with a colon)"
             )),
             None => Ok(steps),
         }
