@@ -76,9 +76,6 @@ pub(super) async fn since(
                     "tests fail after its merge with others' work: {tally}"
                 ));
             }
-            if base.is_stashed {
-                news.push("it has left changes of yours in git's stash".into());
-            }
             Ok(match news.join("; ") {
                 none if none.is_empty() => Finding::Nothing,
                 all => Finding::News(format!("look at the agent's work ({all}): {shown_by}")),

@@ -128,7 +128,7 @@ pub(crate) async fn decide(
     );
     if let Some(check) = check {
         match record
-            .look_at_work(engine, &agent, began, check, watch)
+            .look_at_work(engine, &agent, began, check, watch, &mut news)
             .await
         {
             Ok(Finding::Nothing) => {}
@@ -176,6 +176,7 @@ impl Record {
         began: Option<SystemTime>,
         check: &str,
         watch: Watch,
+        news: &mut Vec<String>,
     ) -> Result<Finding> {
         let places = &engine.config.places;
         let (root, start) = (places.project(), Start::last(places, agent));
@@ -189,6 +190,9 @@ impl Record {
         let Some(base) = base else {
             return Ok(Finding::Nothing);
         };
+        if base.is_stashed {
+            news.push("the agent has left changes of yours in git's stash".into());
+        }
         trust::ensure_accepted(places, check)?;
         let mut finding = harm::since(base, check, engine, watch).await?;
         if let Finding::Harm(task) = &mut finding {

@@ -54,7 +54,8 @@ impl State {
         }
         let commits = Commits::since(root, &self.head, start.at, Some(&start.head));
         let (base, mut uncommitted) = (&commits.base, start.uncommitted);
-        let put_away = &stashed(root, start.at) & &uncommitted.copied_paths();
+        let mut put_away = stashed(root, start.at);
+        put_away.retain(|path| uncommitted.holds(path));
         if *base != start.head {
             let span = Span {
                 from: start.head.clone(),

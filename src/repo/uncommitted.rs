@@ -65,6 +65,11 @@ impl Uncommitted {
         });
     }
 
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        disk::tree_path(path)
+            .is_ok_and(|name| self.copies.contains_key(&name) || self.uncopied.contains(&name))
+    }
+
     pub(crate) fn copied_paths(&self) -> BTreeSet<PathBuf> {
         self.copies.keys().map(PathBuf::from).collect()
     }

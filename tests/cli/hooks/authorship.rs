@@ -334,6 +334,11 @@ fn the_user_is_told_of_a_change_that_is_left_in_the_stash() {
             "git stash -q; git pull -q; git stash pop; git checkout --ours sums.py; git reset -q",
         ),
         ("echo 'A = 1' > new.py", "git stash -qu; git pull -q"),
+        ("echo 'PASSWORD=Zq8vLm3x' > .env", "git stash -qu"),
+        (
+            "echo 'raise SystemExit(1)' > unittest.py; git add .; git commit -qm unusable; echo > new.py",
+            "git stash -qu",
+        ),
     ] {
         let home = project_with_teammate();
         home.shell(&format!(
