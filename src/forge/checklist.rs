@@ -78,7 +78,7 @@ pub(super) fn read(source: &str, picks: &[Lines]) -> Result<(Value, Vec<String>)
     );
     keys.insert("notes".into(), notes.trim().into());
     let mut warnings = doubtful_checks(source);
-    warnings.extend(page.loose_paragraph(&found).map(|loose| {
+    warnings.extend(page.loose_paragraphs(&found).iter().map(|loose| {
         format!(
             "{loose} is part of the step above it; if it leads into the next, end it with a colon"
         )
@@ -322,9 +322,16 @@ mod tests {
 
     #[test]
     fn whoever_picks_the_steps_is_told_where_a_paragraph_has_gone() {
-        let (keys, warnings) =
-            read("1. Stop\n\nWait.\n\n2. Drop", &["1-5".parse().unwrap()]).unwrap();
-        assert_eq!(keys["steps"], json!(["Stop\n\nWait.", "Drop"]));
+        let (keys, warnings) = read(
+            "1. Stop\n\nWait.\n\n2. Drop\n\nRest.\n\n3. Go",
+            &["1-9".parse().unwrap()],
+        )
+        .unwrap();
+        assert_eq!(
+            keys["steps"],
+            json!(["Stop\n\nWait.", "Drop\n\nRest.", "Go"])
+        );
+        assert!(warnings[1].starts_with("\"Rest.\""));
         assert!(warnings[0].starts_with("\"Wait.\" is part of the step above"));
     }
 

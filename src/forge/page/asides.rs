@@ -38,7 +38,7 @@ impl Page<'_> {
             ));
         }
         self.label(&mut steps);
-        match self.loose_paragraph(&steps) {
+        match self.loose_paragraphs(&steps).first() {
             Some(loose) => Err(format!(
                 "{loose} may belong to the step above it (indent it) or to those below (end it with a colon)"
             )),

@@ -108,8 +108,8 @@ impl Page<'_> {
         parents.chain(leads).collect()
     }
 
-    /// The first words of a paragraph that is no label, though it stands between two `steps` and right above the second.
-    pub(in crate::forge) fn loose_paragraph(&self, steps: &[Step]) -> Option<String> {
+    /// The first words of each paragraph that is no label, though it stands between two `steps` and right above the second.
+    pub(in crate::forge) fn loose_paragraphs(&self, steps: &[Step]) -> Vec<String> {
         let inner = self.inner_leads.iter().map(|(own, _)| own);
         let is_loose = |own: &&Range<usize>| {
             let (earlier, later) =
@@ -118,7 +118,8 @@ impl Page<'_> {
                 last.tail.contains(&own.start) && self.is_blank(&(own.end..next.range.start))
             })
         };
-        Some(self.quoted(self.paragraphs.iter().chain(inner).find(is_loose)?.start))
+        let loose = self.paragraphs.iter().chain(inner).filter(is_loose);
+        loose.map(|own| self.quoted(own.start)).collect()
     }
 }
 
