@@ -133,7 +133,7 @@ impl Engine {
     async fn prepare(&self, job: Job) -> Result<PreparedRun> {
         let began = Instant::now();
         let arguments = self.read_arguments(job.request.algorithm(), &job.arguments)?;
-        self.protect_input(&job).await?;
+        self.protect_input(&job.project, &job.context).await?;
         if let Some(path) = job.replay.clone() {
             return self.replay(path, job, arguments).await;
         }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::Engine;
 use super::spec::Spec;
-use super::{Engine, Job};
+use crate::run::Source;
 use crate::sync::blocking;
 use crate::task::ProjectScope;
 use crate::{Result, secrets};
@@ -32,10 +33,14 @@ impl Engine {
         }
     }
 
-    /// Learns the secrets that a job's input may hold. A file that the user has named is asked for, and stays whole.
-    pub(super) async fn protect_input(&self, job: &Job) -> Result<()> {
+    /// Learns the secrets that a caller's input may hold. A file that the user has named is asked for, and stays whole.
+    pub(super) async fn protect_input(
+        &self,
+        scope: &ProjectScope,
+        context: &[Source],
+    ) -> Result<()> {
         let working = &self.config.places.working;
-        let sources = job.context.iter().filter(|_| self.policy.may_name_paths);
+        let sources = context.iter().filter(|_| self.policy.may_name_paths);
         let named: Vec<PathBuf> = sources.map(|source| working.join(&source.name)).collect();
         let files = named.clone();
         // A log may hold what is in the secret file beside it.
@@ -44,15 +49,7 @@ impl Engine {
             secrets::protect_folders(folders.unique(), &files);
         })
         .await?;
-        self.protect_scope(&job.project, named).await
-    }
-
-    pub(super) async fn protect_scope(
-        &self,
-        scope: &ProjectScope,
-        named: Vec<PathBuf>,
-    ) -> Result<()> {
-        let folder = self.folder_of(scope).unwrap_or(&self.config.places.working);
+        let folder = self.folder_of(scope).unwrap_or(working);
         self.protect_around(folder, named).await
     }
 

@@ -128,13 +128,19 @@ impl Engine {
         self.with_import_advice(found).await
     }
 
+    /// For an agent or a skill: the secrets of its project are known from now on.
+    pub(crate) async fn sop_to_share(&self, scope: &ProjectScope, name: &str) -> Result<FoundSop> {
+        self.protect_input(scope, &[]).await?;
+        self.sop_in(scope, name).await
+    }
+
     pub(crate) async fn start_session(
         &self,
         mut spec: SessionSpec,
         scope: &ProjectScope,
     ) -> Result<Session> {
         spec.project = Some(self.project(scope));
-        self.protect_scope(scope, Vec::new()).await?;
+        self.protect_input(scope, &spec.context).await?;
         self.with_database(|db| session::start(db, spec)).await
     }
 

@@ -321,7 +321,6 @@ fn hide_keys(brief: &mut Brief) -> bool {
         held_key |= secrets::find_and_hide_in(system);
     }
     for source in &mut brief.context {
-        secrets::protect_tokens_in(&source.text);
         held_key |= source.hide_keys();
     }
     held_key

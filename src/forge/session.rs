@@ -90,6 +90,9 @@ pub(crate) fn start(db: &Database, mut spec: SessionSpec) -> Result<Session> {
     text::check_size("the task with its context", spec.task.len() + context)?;
     spec.plan.hide_secrets();
     crate::secrets::find_and_hide_in(&mut spec.task);
+    for source in &mut spec.context {
+        source.hide_keys();
+    }
     loop {
         let id = runs::new_id();
         if restore(db, &id, &spec, Status::Running, &[])? {

@@ -112,16 +112,9 @@ impl Sop {
     }
 
     pub(crate) fn to_skill(&self) -> Result<String> {
-        let mut toml = self.to_toml()?;
-        self.checks().for_each(secrets::protect_command);
-        secrets::protect_variables(
-            self.defaults
-                .iter()
-                .map(|(name, value)| (&**name, &**value)),
-        );
-        if secrets::find_and_hide_in(&mut toml)
-            || self.checks().any(|check| secrets::any_in(check.as_bytes()))
-        {
+        let (mut toml, mut shown) = (self.to_toml()?, self.clone());
+        shown.hide_secrets();
+        if shown != *self || secrets::find_and_hide_in(&mut toml) {
             return Err(Error::usage(
                 format!("{} holds a secret, and a skill is for sharing", self.name),
                 "take it from a variable that has no default, or name the check in the config",

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
+use super::variables;
 use super::{Lens, Outline, Variables};
 use crate::config::Kind;
-use crate::{Error, Result, text};
+use crate::{Error, Result, secrets, text};
 
 /// Of two files with the same name, the earlier wins.
 pub(super) const ENDINGS: [&str; 5] = ["toml", "json", "yaml", "yml", "md"];
@@ -292,5 +293,19 @@ impl Sop {
 
     pub(crate) fn checks(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().filter_map(|step| step.check.as_deref())
+    }
+
+    pub(crate) fn hide_secrets(&mut self) {
+        self.checks().for_each(secrets::protect_command);
+        self.defaults = variables::shown(&self.defaults);
+        let steps = (self.steps.iter_mut())
+            .flat_map(|step| step.check.iter_mut().chain([&mut step.instruction]));
+        let lenses = self.lenses.iter_mut().map(|lens| &mut lens.instruction);
+        for text in steps
+            .chain(lenses)
+            .chain([&mut self.notes, &mut self.description])
+        {
+            secrets::find_and_hide_in(text);
+        }
     }
 }

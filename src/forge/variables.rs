@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::sop::Sop;
 use crate::pattern::{Pattern, pattern};
-use crate::{Error, Result, text};
+use crate::{Error, Result, secrets, text};
 
 /// Values by their names.
 pub(crate) type Variables = BTreeMap<String, String>;
@@ -59,6 +59,13 @@ impl<'a> Values<'a> {
 /// The value that leaves a placeholder as it is written.
 fn itself(name: &str) -> String {
     format!("{{{{{name}}}}}")
+}
+
+/// With every secret hidden, even a plain word: here its name tells what it is.
+pub(super) fn shown(variables: &Variables) -> Variables {
+    let shown =
+        |(name, value): (&String, &String)| (name.clone(), secrets::scrub_variable(name, value));
+    variables.iter().map(shown).collect()
 }
 
 /// What a value holds is never taken for a placeholder.
@@ -122,7 +129,8 @@ impl Sop {
         let longest = values.values().map(String::len).max().unwrap_or_default();
         let places: usize = self.texts().map(|text| placeholders_in(text).len()).sum();
         text::check_size("the plan with its variables", places * longest)?;
-        let by_name = Values::of(&values);
+        let shown = shown(&values);
+        let by_name = Values::of(&shown);
         let steps = self.steps.iter_mut().map(|step| &mut step.instruction);
         let lenses = self.lenses.iter_mut().map(|lens| &mut lens.instruction);
         for text in steps.chain(lenses).chain([&mut self.notes]) {

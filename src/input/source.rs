@@ -81,6 +81,7 @@ impl Source {
 
     /// True if there was one.
     pub(crate) fn hide_keys(&mut self) -> bool {
+        secrets::protect_tokens_in(&self.text);
         let holds_key = secrets::any_in(self.text.as_bytes());
         if holds_key {
             self.text = Arc::new(secrets::scrub(&self.text));

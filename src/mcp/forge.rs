@@ -58,10 +58,8 @@ impl Server {
             Verb::SopSave => self.save_sop(&arguments).await?,
             Verb::SopList => paged(self.list_sops(&arguments, &scope).await?, "sops", offset),
             Verb::SopGet => {
-                let mut found = engine.sop_in(&scope, &name).await?;
-                for check in found.sop.steps.iter_mut().flat_map(|step| &mut step.check) {
-                    *check = secrets::scrub_command(check);
-                }
+                let mut found = engine.sop_to_share(&scope, &name).await?;
+                found.sop.hide_secrets();
                 json!(found)
             }
             Verb::SopDelete => {
@@ -127,6 +125,15 @@ impl Server {
         let sop: Sop = serde_json::from_value(arguments.values.clone().into())
             .map_err(|cause| Error::usage(cause.to_string(), "correct it and call again"))?;
         let sop = self.engine.fit_to_save(sop).await?;
+        if sop.to_toml()?.contains(secrets::HIDDEN) {
+            return Err(Error::usage(
+                format!(
+                    "{} stands for a secret, which saving would lose",
+                    secrets::HIDDEN
+                ),
+                "ask the user to edit this SOP",
+            ));
+        }
         let save = self.engine.with_library(|library| {
             let (found, is_new) = library.save(sop, Scope::User)?;
             let mut saved = found.saved(is_new);

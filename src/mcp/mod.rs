@@ -344,7 +344,8 @@ impl ServerHandler for Server {
         request: GetPromptRequestParams,
         _: CallContext,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let found = self.engine.sop(&request.name).await;
+        let scope = ProjectScope::default();
+        let found = self.engine.sop_to_share(&scope, &request.name).await;
         let given = request.arguments.unwrap_or_default();
         let prompt = found.and_then(|found| prompts::filled_in(found.sop, &given));
         Ok(prompt.map_err(protocol_error)?.into())

@@ -43,6 +43,7 @@ pub(super) fn filled_in(mut sop: Sop, given: &Map<String, Value>) -> Result<GetP
         call["vars"] = json!(variables).to_string().into();
     }
     sop.fill(&variables)?;
+    sop.hide_secrets();
     let mut text = format!(
         "Follow the procedure `{}`. Call forge_start with {call}, then do one step at a time and submit each through \
          forge_step.\n\nIts steps:",

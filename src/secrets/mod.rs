@@ -21,7 +21,7 @@ pub(crate) use self::encrypted::{encrypted_among, is_encrypting};
 pub(crate) use self::files::{is_secret, is_secret_file, secret_among};
 pub(crate) use self::sources::{
     protect_command, protect_folders, protect_output_in, protect_output_later, protect_settings,
-    protect_tokens_in, protect_tree, protect_variables, scrub_command,
+    protect_tokens_in, protect_tree, protect_variables, scrub_command, scrub_variable,
 };
 use self::values::Secret;
 use crate::sync::lock;

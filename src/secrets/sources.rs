@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use ignore::WalkBuilder;
 
 use super::values::Secrets;
-use super::{content, encrypted_among, files, hide, scrub};
+use super::{HIDDEN, content, encrypted_among, files, hide, scrub};
 use crate::files::resolved;
 use crate::notice;
 use crate::sync::lock;
@@ -73,6 +73,16 @@ pub(crate) fn protect_settings(paths: impl Iterator<Item = PathBuf>) {
 pub(crate) fn scrub_command(command: &str) -> String {
     protect_command(command);
     scrub(command)
+}
+
+/// A variable's value, as it is shown beside its name.
+pub(crate) fn scrub_variable(name: &str, value: &str) -> String {
+    protect_variables([(name, value)].into_iter());
+    let assignment = scrub(&format!("{name}={value}"));
+    let shown = assignment
+        .split_once('=')
+        .map_or(HIDDEN, |(_, value)| value);
+    shown.into()
 }
 
 /// Those in the secret files of `folders` themselves, but for the files that the user has `named`. This blocks.

@@ -344,10 +344,15 @@ fn first_value(text: &str) -> (&str, &str) {
 /// An address is none, though a part of it may be.
 fn is_no_secret(value: &str) -> bool {
     let is_reference = value.strip_prefix('$').is_some_and(|name| {
-        name.starts_with(['{', '(']) || name.chars().all(|c| c.is_ascii_uppercase() || c == '_')
+        // `$S3_TOKEN` is a name, and `$ECRET1` a password.
+        let is_of_name = |c: char| {
+            c.is_ascii_uppercase() || c == '_' || (c.is_ascii_digit() && name.contains('_'))
+        };
+        name.starts_with(['{', '(']) || name.chars().all(is_of_name)
     });
     value.len() < 3
         || is_reference
+        || (value.starts_with("{{") && value.ends_with("}}"))
         || (value.starts_with('<') && value.ends_with('>'))
         || is_among(COMMON_VALUES, &value.to_lowercase())
         || is_filler(value)
@@ -443,6 +448,7 @@ mod tests {
         for command in [
             "cargo test auth::token::refresh_works && npm run test:token:refresh",
             "pytest -p no:cacheprovider --no-token tests/test_token.py::test_password",
+            "TOKEN=$S3_TOKEN PASSWORD={{password}} t",
             "TOKEN=$CI_TOKEN KEY_FILE=k3y-value USE_TOKEN=true SORT_KEY=created_at t --token-file a/b.txt",
             "grep -q 'password = hashed' a.py; docker run -u 1000:1000 a; git diff 0a1b2c3d4e5f60718293a4b5c6d7",
         ] {

@@ -87,6 +87,67 @@ fn a_password_is_hidden_from_a_later_check_and_is_not_exported() {
 }
 
 #[test]
+fn a_sessions_files_lose_their_secrets_for_every_later_process() {
+    let endpoint = Endpoint::saying(&["Done".to_owned()]);
+    let home = Home::with(&endpoint);
+    home.write("work/.env", "DB_PASSWORD=Env-Zq8vLm3x")
+        .write("work/app.log", "login Env-Zq8vLm3x Var-Hn5cXs2b")
+        .write("state/sops/login.md", "1. Use {{password}}");
+    let value = "--var=password=Var-Hn5cXs2b";
+    home.run(&[
+        "forge",
+        "start",
+        "Go",
+        "--sop=login",
+        value,
+        "-f",
+        "app.log",
+    ])
+    .exits(0);
+    let hidden = "login [key hidden] [key hidden]";
+    home.run(&["forge", "resume", "last"]).prints(hidden);
+    home.run(&["forge", "run", "last"]).exits(0);
+    assert!(endpoint.calls()[0].body.to_string().contains(hidden));
+}
+
+#[test]
+fn an_sop_is_shared_without_its_secrets_and_not_saved_back_so() {
+    for (secret, sop) in [
+        ("Env-Zq8vLm3x", "steps = ['Use Env-Zq8vLm3x']"),
+        (
+            "swordfish",
+            "defaults.password = 'swordfish'\nsteps = ['Use {{password}}']",
+        ),
+    ] {
+        let home = Home::new();
+        home.write("work/.env", "DB_PASSWORD=Env-Zq8vLm3x")
+            .write("state/sops/login.toml", sop);
+        home.run(&["sop", "export", "login", "--skill", "skills"])
+            .exits(2)
+            .says("holds a secret");
+        let client = || Client::start(&home, &[]);
+        for shown in [
+            client().request("prompts/get", json!({"name": "login"})),
+            client().call("forge_sop_get", json!({"name": "login"})),
+            client().call("forge_start", json!({"task": "Go", "sop": "login"})),
+        ] {
+            let shown = shown.to_string();
+            assert!(
+                shown.contains("[key hidden]") && !shown.contains(secret),
+                "{shown}"
+            );
+        }
+        let again = json!({"name": "login", "description": "In", "steps": ["Use [key hidden]"]});
+        assert!(
+            client()
+                .refusal("forge_sop_save", again)
+                .contains("would lose")
+        );
+        assert_eq!(home.read("state/sops/login.toml"), sop);
+    }
+}
+
+#[test]
 fn an_editor_and_a_terminal_ask_for_them() {
     let home = with_release();
     let mut client = Client::start(&home, &[]);

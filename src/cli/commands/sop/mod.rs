@@ -15,6 +15,7 @@ use crate::forge::library::{Library, Query};
 use crate::forge::skill;
 use crate::forge::sop::{FoundSop, Scope, Sop};
 use crate::forge::sop_file::SopFile;
+use crate::task::ProjectScope;
 use crate::{Error, Result, files};
 
 /// Keep a library of standard operating procedures
@@ -98,7 +99,7 @@ pub(super) async fn run(args: Args, context: &Context) -> Exit {
 }
 
 async fn export(engine: &Engine, name: &str, folder: &Path, ui: Ui) -> Result<()> {
-    let found = engine.sop(name).await?;
+    let found = engine.sop_to_share(&ProjectScope::default(), name).await?;
     ui.warn_all(&found.warnings);
     let path = skill::write(folder, &found.sop.skill_name()?, &found.sop.to_skill()?)?;
     if engine.ensure_trusted(&found).is_ok() {
